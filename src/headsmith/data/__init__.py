@@ -1,0 +1,1 @@
+"""The tables of a workspace: their schemas, how files become rows, and the simulator."""

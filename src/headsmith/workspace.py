@@ -1,0 +1,119 @@
+"""A workspace: the git and DVC folder that holds one publisher's data, params and releases."""
+
+import os
+import secrets
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+import yaml
+from filelock import FileLock, Timeout
+
+from headsmith import telemetry
+from headsmith.errors import HeadsmithError
+from headsmith.progress import say
+
+IGNORED = ("/.headsmith/", "/build/", "/dvc_plots/", "/registry/", "/reports/")
+DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def find(cls, start: Path = Path()) -> "Workspace":
+        """The workspace that `start` is in."""
+        start = start.resolve()
+        for folder in (start, *start.parents):
+            if (folder / "params.yaml").is_file() and (folder / "dvc.yaml").is_file():
+                return cls(folder)
+        raise HeadsmithError(
+            f"{start} is not in a Headsmith workspace.\n"
+            "Change to one, or make one with: headsmith init DIR"
+        )
+
+    @property
+    def params(self) -> Path:
+        return self.root / "params.yaml"
+
+    @property
+    def data(self) -> Path:
+        return self.root / "data"
+
+    @property
+    def private(self) -> Path:
+        """What neither git nor DVC may see: the visitor key, locks and caches."""
+        folder = self.root / ".headsmith"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    @property
+    def key_file(self) -> Path:
+        return self.private / "visitor.key"
+
+    def make_key(self) -> None:
+        """Make the secret that visitor ids are hashed with."""
+        self.key_file.touch(mode=0o600, exist_ok=False)
+        self.key_file.write_text(secrets.token_hex(32) + "\n")
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Wait until no other command is changing the data or running the pipeline."""
+        lock = FileLock(self.private / "workspace.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            say("Waiting for another headsmith command in this workspace to finish.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def dvc(self, *arguments: str) -> None:
+        """Run a DVC command here."""
+        _call([sys.executable, "-m", "dvc", *arguments], self.root)
+
+
+def init(root: Path, language: str = "en") -> Workspace:
+    """Make a workspace. Nothing is committed, so git needs no identity."""
+    workspace = Workspace(root.resolve())
+    for name in ("params.yaml", "dvc.yaml"):
+        if (root / name).exists():
+            raise HeadsmithError(f"{root} already has a {name}.\nChoose another folder.")
+    if root.is_file():
+        raise HeadsmithError(f"{root} is a file.\nName a folder for the workspace.")
+
+    workspace.data.mkdir(parents=True, exist_ok=True)
+    _call(["git", "init", "--quiet"], root)
+    with (root / ".gitignore").open("a") as ignored:
+        ignored.write("\n".join(("", *IGNORED, "")))
+    if not (root / ".dvc").exists():
+        workspace.dvc("init", "--quiet")
+        (root / ".dvc/config").write_text(DVC_CONFIG)
+    (workspace.data / ".gitignore").touch()
+    if not workspace.key_file.exists():
+        workspace.make_key()
+
+    templates = resources.files("headsmith") / "templates"
+    (root / "dvc.yaml").write_text((templates / "dvc.yaml").read_text())
+    params = (templates / "params.yaml").read_text()
+    # Norwegian is "no", which YAML would read as false unless it is quoted.
+    workspace.params.write_text(params.replace("language: en\n", yaml.dump({"language": language})))
+    return workspace
+
+
+def _call(command: list[str], folder: Path) -> None:
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=telemetry.OFF | os.environ, capture_output=True, text=True
+        )
+    except FileNotFoundError:
+        raise HeadsmithError(f"{command[0]} is not installed.\nInstall it and try again.") from None
+    if done.returncode:
+        raise HeadsmithError(f"{' '.join(command)} failed:\n{done.stderr.strip()}")
