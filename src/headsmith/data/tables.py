@@ -1,0 +1,204 @@
+"""The tables of a workspace: what a file may hold, what is stored, and views over it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+import duckdb
+
+from headsmith.data.quoting import file_literal
+from headsmith.data.sql import Connection
+from headsmith.errors import HeadsmithError
+
+FORMAT_VERSION = 1
+VERSION_FIELD = "headsmith.format_version"
+
+
+class Kind(Enum):
+    """What a column holds, which decides how its cells are read."""
+
+    ID = auto()
+    TEXT = auto()
+    PASSAGE = auto()
+    URL = auto()
+    COUNT = auto()
+    SECONDS = auto()
+    TIME = auto()
+    END_TIME = auto()
+    ACCESS = auto()
+    VISITOR = auto()
+    AGENT = auto()
+
+    @property
+    def sql_type(self) -> str:
+        return {
+            Kind.COUNT: "BIGINT",
+            Kind.SECONDS: "DOUBLE",
+            Kind.TIME: "TIMESTAMP",
+            Kind.END_TIME: "TIMESTAMP",
+            Kind.VISITOR: "UBIGINT",
+            Kind.AGENT: "BOOLEAN",
+        }.get(self, "VARCHAR")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    given_as: str | None = None
+    """Its name in a file, where what is stored is not what was given."""
+    default: str = "NULL"
+    """SQL for an empty cell."""
+
+    @property
+    def heading(self) -> str:
+        return self.given_as or self.name
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table and its rules. Keys and conditions are SQL over the stored columns."""
+
+    name: str
+    columns: tuple[Column, ...]
+    required: tuple[tuple[str, ...], ...]
+    """A file needs one heading from each group, and a row needs a value under one of them."""
+    key: tuple[str, ...]
+    """What a corrected row shares with the row it replaces. Rows are stored in this order."""
+    may_be_empty: tuple[str, ...] = ()
+    """Required headings under which a row needs no value."""
+    anonymous: str = "false"
+    """Rows that are separate events even where their keys are equal."""
+    dropped: Mapping[str, str] = field(default_factory=dict)
+    """Rows that are left out and counted: reason to condition."""
+    refused: Mapping[str, str] = field(default_factory=dict)
+    """Rows that stop an import: message to condition."""
+
+    @property
+    def names(self) -> str:
+        """The stored columns as a SQL list."""
+        return ", ".join(f'"{column.name}"' for column in self.columns)
+
+    def file(self, data: Path) -> Path:
+        return data / f"{self.name}.parquet"
+
+
+ARTICLES = Table(
+    "articles",
+    columns=(
+        Column("article_id", Kind.ID, default="url"),
+        Column("url", Kind.URL),
+        Column("headline", Kind.TEXT),
+        Column("published_at", Kind.TIME),
+        Column("body", Kind.PASSAGE),
+        Column("word_count", Kind.COUNT),
+        Column("section", Kind.TEXT),
+        Column("access", Kind.ACCESS),
+        Column("kind", Kind.TEXT),
+    ),
+    required=(("article_id", "url"), ("headline",)),
+    key=("article_id",),
+)
+CLICKS = Table(
+    "clicks",
+    columns=(
+        Column("timestamp", Kind.TIME),
+        Column("session", Kind.VISITOR, given_as="session_id"),
+        Column("article_id", Kind.ID),
+        Column("url", Kind.URL),
+        Column("engaged_seconds", Kind.SECONDS),
+        Column("is_bot", Kind.AGENT, given_as="user_agent", default="false"),
+    ),
+    required=(("timestamp",), ("session_id",), ("article_id", "url")),
+    key=("session", "timestamp", "article_id", "url"),
+    may_be_empty=("session_id", "article_id", "url"),
+    anonymous="session IS NULL",
+)
+TOTALS = Table(
+    "totals",
+    columns=(
+        Column("article_id", Kind.ID),
+        Column("url", Kind.URL),
+        Column("headline", Kind.TEXT),
+        Column("clicks", Kind.COUNT),
+        Column("impressions", Kind.COUNT),
+        Column("mean_read_seconds", Kind.SECONDS),
+        Column("period_start", Kind.TIME),
+        Column("period_end", Kind.END_TIME),
+    ),
+    required=(("article_id", "url", "headline"), ("clicks",)),
+    key=("coalesce(article_id, url, headline)", "period_start", "period_end"),
+    refused={
+        "period_end is not after period_start.\n"
+        "Correct the period. An end without a time of day includes that day.": (
+            "period_end <= period_start"
+        )
+    },
+)
+TESTS = Table(
+    "tests",
+    columns=(
+        Column("test_id", Kind.ID),
+        Column("headline", Kind.TEXT),
+        Column("impressions", Kind.COUNT),
+        Column("clicks", Kind.COUNT),
+        Column("started_at", Kind.TIME),
+        Column("image_id", Kind.ID),
+    ),
+    required=(("test_id",), ("headline",), ("impressions",), ("clicks",)),
+    key=("test_id", "image_id", "headline"),
+    dropped={"no impressions": "impressions = 0"},
+    refused={
+        "there are more clicks than impressions.\n"
+        "Correct the row, or check that the two columns are not swapped.": "clicks > impressions"
+    },
+)
+PREFERENCES = Table(
+    "preferences",
+    columns=(
+        Column("test_id", Kind.ID),
+        Column("winner", Kind.TEXT),
+        Column("loser", Kind.TEXT),
+        Column("started_at", Kind.TIME),
+    ),
+    required=(("test_id",), ("winner",), ("loser",)),
+    key=("test_id", "winner", "loser"),
+    dropped={"winner and loser are the same": "winner = loser"},
+)
+TABLES = {table.name: table for table in (ARTICLES, CLICKS, TOTALS, TESTS, PREFERENCES)}
+
+
+def attach(connection: Connection, data: Path) -> None:
+    """Make a view of each table in the folder `data`. A table with no file is empty."""
+    for table in TABLES.values():
+        connection.execute(
+            f"CREATE OR REPLACE VIEW {table.name} AS {stored_rows(connection, table, data)}"
+        )
+
+
+def stored_rows(connection: Connection, table: Table, data: Path) -> str:
+    """A query for the table's rows."""
+    file = table.file(data)
+    if not file.exists():
+        nulls = ", ".join(f'NULL::{c.kind.sql_type} AS "{c.name}"' for c in table.columns)
+        return f"SELECT {nulls} WHERE false"
+    if int(metadata(connection, file).get(VERSION_FIELD, FORMAT_VERSION)) > FORMAT_VERSION:
+        raise HeadsmithError(
+            f"{file} was written by a newer Headsmith.\n"
+            "Upgrade with: pip install --upgrade headsmith"
+        )
+    return (
+        f"SELECT {table.names} FROM read_parquet({file_literal(file)}, hive_partitioning = false)"
+    )
+
+
+def metadata(connection: Connection, file: Path) -> dict[str, str]:
+    """The key-value metadata of a table's file."""
+    query = f"SELECT decode(key), decode(value) FROM parquet_kv_metadata({file_literal(file)})"
+    try:
+        return dict(connection.execute(query).fetchall())
+    except duckdb.Error:
+        raise HeadsmithError(
+            f"{file} is damaged.\nRestore it with: dvc checkout --force {file}"
+        ) from None
