@@ -1,0 +1,42 @@
+"""One spelling for all the addresses of a page, with nothing in it about the reader."""
+
+import re
+from functools import lru_cache
+from urllib.parse import parse_qsl, quote, unquote, urlencode
+
+PARTS = re.compile(
+    r"(?:[a-z][a-z0-9+.-]*://|//)?(?:[^/?#]*@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)\??(?P<query>[^#]*)",
+    re.IGNORECASE,
+)
+TRACKING = r"""
+    (utm|mc|pk|mtm|piwik|matomo|hsa|at|ns|itm|oly|vero|sfmc|ga|gad|fb|wt|guce)[_.].* | _.*
+    | .*clid | [gw]braid | igsh(id)? | mibextid | mkt_tok | srsltid | guccounter | xtor
+    | (cmp|nc|oc|sm|ic|c)id | (int)?cmp | ito | smtyp | campaign | source | src | via | share
+    | ref(_.*)? | referr?er | amp | outputtype
+"""
+PERSONAL = r"""
+    .*(token|secret|password|passwd|signature|e[-_]?mail|sess(ion)?[-_]?id).* | pwd | pass | sig
+    | (.*[-_]|api)?key | auth(orization)? | jwt | otp | (.*_)?code | state | session | [su]id | ip
+    | (user|visitor|client|subscriber|customer|member|reader|device)[-_]?(id|name)? | phone | gift
+"""
+UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}", re.IGNORECASE | re.VERBOSE)
+
+
+@lru_cache(maxsize=2**17)
+def normalise(url: str) -> str:
+    """`example.com/story?p=1` for `https://www.example.com/story/amp/?utm_source=x&p=1#top`."""
+    parts = PARTS.match(url)
+    assert parts  # Every part is optional.
+    host = re.sub(r"^(www|amp)\.|:(80|443)$", "", parts["host"].lower())
+    path = re.sub(r"(?i);jsessionid=[^/]*", "", parts["path"])
+    path = quote(unquote(path, errors="surrogateescape"), "/:,'()!@+=&", errors="surrogateescape")
+    path = re.sub(r"[/.]amp(?=(\.html)?$)", "", path.rstrip("/"))
+    query = urlencode(
+        sorted(
+            (name, value)
+            for name, value in parse_qsl(parts["query"].replace("&amp;", "&"), True)
+            # A value that holds an address, of e-mail or of another page, can name the reader.
+            if not UNWANTED.fullmatch(name) and not re.search(r"[@?]", name + value)
+        )
+    )
+    return (host + path or "/") + (f"?{query}" if query else "")

@@ -1,0 +1,210 @@
+"""How the text of a cell becomes a value, as SQL macros.
+
+Each kind has a plain reading and a few alternatives, and a reading gives NULL for text that it does
+not fit. A column takes the one alternative that reads all that the plain reading leaves over.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+import duckdb
+import pyarrow as pa
+from duckdb.func import PythonUDFType
+
+from headsmith.data import urls, visitors
+from headsmith.data.access import ACCESS
+from headsmith.data.quoting import literal
+from headsmith.data.sql import Connection
+from headsmith.data.tables import Kind
+from headsmith.errors import HeadsmithError
+
+CELLS = r"""
+CREATE MACRO text_of(v) AS CASE
+    WHEN regexp_matches(v, '^[\s\pZ]|[\s\pZ]$')
+    THEN nullif(regexp_replace(v, '^[\s\pZ]+|[\s\pZ]+$', '', 'g'), '')
+    ELSE nullif(v, '') END;
+CREATE MACRO passage_of(v) AS CASE WHEN regexp_matches(v, '[^\s\pZ]') THEN v END;
+CREATE MACRO value_of(v) AS CASE
+    WHEN NOT regexp_full_match(v, '(?i)[\s\pZ]*(-*|–|—|null|none|nan|nat|#?n/?a|<na>|\\N|undefined'
+                                  || '|\(not set\)|\(none\)|0000-00-00[ T0:]*)[\s\pZ]*')
+    THEN text_of(v) END;
+CREATE MACRO url_of(v) AS normalise_url(value_of(v));
+CREATE MACRO bot_of(v) AS detect_bot(value_of(v));
+CREATE MACRO is_rounded(v) AS regexp_full_match(v, '\d([.,]\d+)?[eE]\+\d+');
+CREATE MACRO session_of(v) AS CASE
+    WHEN regexp_full_match(text_of(v), '(?i)unknown|anonymous|0{8}[-0]+') THEN NULL
+    WHEN is_rounded(text_of(v)) THEN text_of(v)
+    ELSE '0x' || left(sha256(getvariable('visitor_key') || ':' || value_of(v)), 16) END;
+
+CREATE MACRO as_is(v) AS v;
+-- A column of whole numbers gains ".0" in pandas as soon as one cell is empty.
+CREATE MACRO as_id(v) AS CASE WHEN NOT is_rounded(v) THEN regexp_replace(v, '^(\d+)\.0$', '\1') END;
+CREATE MACRO as_session(v) AS CASE WHEN starts_with(v, '0x') THEN try_cast(v AS UBIGINT) END;
+"""
+
+NUMBERS = r"""
+CREATE MACRO ungrouped(v, thousands, point) AS CASE WHEN regexp_full_match(
+        v, '(\d+|[1-9]\d{0,2}(' || thousands || '\d{2,3})*' || thousands || '\d{3})'
+           || '([' || point || ']\d+)?')
+    THEN replace(regexp_replace(v, thousands, '', 'g'), point, '.') END;
+CREATE MACRO with_point(v) AS ungrouped(v, '[,''’\pZ]', '.');
+CREATE MACRO with_comma(v) AS ungrouped(v, '[.''’\pZ]', ',');
+
+CREATE MACRO whole(v) AS try_cast(regexp_extract(v, '^(\d{1,15})(\.0+)?$', 1) AS BIGINT);
+CREATE MACRO as_count(v) AS CASE WHEN NOT ends_with(v, '.000') THEN whole(v) END;
+CREATE MACRO count_with_point(v) AS whole(with_point(v));
+-- No export writes a count of one as "1,000".
+CREATE MACRO count_with_comma(v) AS CASE
+    WHEN NOT ends_with(v, ',000') THEN whole(with_comma(v)) END;
+
+CREATE MACRO as_seconds(v) AS CASE
+    WHEN regexp_full_match(v, '(\d{1,12}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?')
+    THEN try_cast(v AS DOUBLE) END;
+CREATE MACRO seconds_with_point(v) AS as_seconds(with_point(v));
+CREATE MACRO seconds_with_comma(v) AS as_seconds(with_comma(v));
+CREATE MACRO seconds_on_clock(v) AS CASE
+    WHEN regexp_full_match(v, '\d+:\d\d:\d\d(\.\d+)?') THEN epoch(try_cast(v AS INTERVAL)) END;
+"""
+
+TIMES = r"""
+-- DuckDB's cast alone would take 01-02-03 for the year 1, and BST for Bangladesh.
+CREATE MACRO as_time(v) AS CASE WHEN regexp_full_match(
+        v, '(19|20)\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?(Z|[-+]\d\d(:?\d\d)?| UTC)?)?)?')
+    THEN try_cast(v AS TIMESTAMPTZ) END;
+
+CREATE MACRO date_parts(v) AS regexp_extract(
+    regexp_replace(lower(v), '\pZ+', ' ', 'g'),
+    '^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?'
+    || '(\d+|[a-z]+)(?:st|nd|rd|th)?[-./ ]+(\d+|[a-z]+)(?:st|nd|rd|th)?[-./, ]+(\d+)\.?'
+    || '(?:(?:t|,? |,? at )(\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?) ?([ap]m)?'
+    || ' ?(z|utc|gmt)?([-+]\d\d(?::?\d\d)?)?)?$',
+    ['one', 'two', 'three', 'clock', 'half', 'utc', 'shift']
+);
+CREATE MACRO iso_clock(p) AS CASE WHEN p.clock = '' THEN '' ELSE
+    strftime(try_strptime(
+        regexp_replace(p.clock, '[.,]', ':', 'g') || p.half,
+        ['%H:%M', '%H:%M:%S', '%H:%M:%S:%n', '%I:%M%p', '%I:%M:%S%p', '%I:%M:%S:%n%p']
+    ), ' %H:%M:%S.%f') || if(p.shift = '' AND p.utc <> '', 'Z', p.shift) END;
+CREATE MACRO iso_date(p, month_leads) AS strftime(try_strptime(
+    CASE WHEN month_leads AND regexp_full_match(p.one, '\d\d?') AND regexp_matches(p.two, '\d')
+        THEN concat_ws(' ', p.two, p.one, p.three)
+        ELSE regexp_replace(concat_ws(' ', p.one, p.two, p.three), '([a-z]{3})[a-z]+', '\1') END,
+    ['%d %m %y', '%d %m %Y', '%Y %m %d', '%d %b %y', '%d %b %Y', '%b %d %y', '%b %d %Y']
+), '%Y-%m-%d');
+-- The lambdas only give a name to their argument, so that it is worked out once.
+CREATE MACRO written_time(v, month_leads) AS list_transform(
+    list_transform([date_parts(v)], lambda p: iso_date(p, month_leads) || iso_clock(p)),
+    lambda iso: as_time(iso)
+)[1];
+CREATE MACRO day_first(v) AS written_time(v, false);
+CREATE MACRO month_first(v) AS written_time(v, true);
+
+CREATE MACRO compact_time(v) AS CASE WHEN regexp_full_match(v, '\d{8}(T?\d{6})?')
+    THEN as_time(try_strptime(replace(v, 'T', ''), ['%Y%m%d', '%Y%m%d%H%M%S'])::VARCHAR) END;
+-- The number of digits tells seconds from milliseconds, microseconds and nanoseconds. Refusing
+-- the future keeps 2024010215, a date and an hour, from being read as a day in 2034.
+CREATE MACRO epoch_time(v) AS CASE
+    WHEN regexp_full_match(v, '\d{10}(\d{3}){0,3}(\.\d+)?')
+        AND try_cast(left(v, 10) AS BIGINT) < epoch(now() + INTERVAL 1 YEAR)
+    THEN make_timestamptz(try_cast(rpad(replace(v, '.', ''), 16, '0') AS BIGINT)) END;
+
+CREATE MACRO in_utc(moment, v) AS make_timestamp(epoch_us(moment));
+CREATE MACRO end_in_utc(moment, v) AS in_utc(
+    if(regexp_matches(v, ':|[T ]\d\d?\.\d\d(\.\d\d)?$|\d{10}|T\d{6}'), moment,
+       moment + INTERVAL 1 DAY), v);
+"""
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The names of the macros that read one kind of column."""
+
+    cell: str = "value_of"
+    """Runs as the file is scanned, so whatever it leaves out can never spill to disk."""
+    plain: str = "as_is"
+    alternatives: Mapping[str, str] = field(default_factory=dict)
+    """By the name that a message gives each."""
+    finish: str | None = None
+    unreadable: str = ""
+    ambiguous: str = "Write the numbers with a decimal point and no thousands separator."
+
+
+ROUNDED = (
+    "is an id that a spreadsheet has rounded.\n"
+    "Export the file again, and keep the column as text if you open it in a spreadsheet."
+)
+TIME = Reader(
+    plain="as_time",
+    alternatives={
+        "day-first": "day_first",
+        "month-first": "month_first",
+        "compact": "compact_time",
+        "epoch": "epoch_time",
+    },
+    finish="in_utc",
+    unreadable="is not a time, or not written like the others.\n"
+    "Write it like 2025-01-31, 2025-01-31 14:30:00 or 2025-01-31T14:30:00+02:00.",
+    ambiguous="Say which with: --dates day-first, or --dates month-first",
+)
+READERS = {
+    Kind.ID: Reader(plain="as_id", unreadable=ROUNDED),
+    Kind.TEXT: Reader(cell="text_of"),
+    Kind.PASSAGE: Reader(cell="passage_of"),
+    Kind.URL: Reader(cell="url_of"),
+    Kind.COUNT: Reader(
+        plain="as_count",
+        alternatives={"a decimal point": "count_with_point", "a decimal comma": "count_with_comma"},
+        unreadable="is not a whole number of zero or more.\nWrite it like 1234.",
+    ),
+    Kind.SECONDS: Reader(
+        plain="as_seconds",
+        alternatives={
+            "a decimal point": "seconds_with_point",
+            "a decimal comma": "seconds_with_comma",
+            "a clock": "seconds_on_clock",
+        },
+        unreadable="is not a number of seconds.\nWrite it like 71.5 or 00:01:11.",
+    ),
+    Kind.TIME: TIME,
+    Kind.END_TIME: replace(TIME, finish="end_in_utc"),
+    Kind.ACCESS: Reader(
+        plain="as_access", unreadable="is not a kind of access.\nWrite free or paid."
+    ),
+    Kind.VISITOR: Reader(cell="session_of", plain="as_session", unreadable=ROUNDED),
+    Kind.AGENT: Reader(cell="bot_of"),
+}
+
+
+def install(connection: Connection, timezone: str, visitor_key: str | None) -> None:
+    """Define the macros. Times that name no zone will be read in `timezone`."""
+    # An abbreviation such as IST names several zones, and DuckDB would pick one.
+    known = connection.execute(
+        "SELECT name FROM pg_timezone_names() "
+        "WHERE lower(name) = lower(?) AND (name = 'UTC' OR name LIKE '%/%')",
+        [timezone],
+    ).fetchone()
+    if not known:
+        raise HeadsmithError(
+            f"{timezone} is not a time zone.\nName one like: --timezone Europe/Helsinki"
+        )
+    connection.execute(f"SET TimeZone = {literal(known[0])}")
+    connection.execute("SET VARIABLE visitor_key = ?", [visitor_key])
+    _define(connection, "normalise_url", urls.normalise, "VARCHAR")
+    _define(connection, "detect_bot", visitors.bot_detector(), "BOOLEAN")
+    spellings = " ".join(f"WHEN '{given}' THEN '{meant}'" for given, meant in ACCESS.items())
+    connection.execute(f"CREATE MACRO as_access(v) AS CASE lower(v) {spellings} END")
+    connection.execute(CELLS + NUMBERS + TIMES)
+
+
+def _define(
+    connection: Connection, name: str, function: Callable[[str], object], returns: str
+) -> None:
+    """Give SQL a Python function, which is called for each distinct text and not for each row."""
+
+    def apply(texts: pa.ChunkedArray) -> pa.Array:
+        encoded = texts.combine_chunks().dictionary_encode()
+        return pa.array(map(function, encoded.dictionary.to_pylist())).take(encoded.indices)
+
+    connection.create_function(
+        name, apply, [duckdb.sqltype("VARCHAR")], duckdb.sqltype(returns), type=PythonUDFType.ARROW
+    )

@@ -1,0 +1,66 @@
+"""Excel workbooks."""
+
+import zipfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from headsmith.data import streams
+from headsmith.data.sheets import HEADER_WITHIN_ROWS, Sheet, likeness_to_header
+from headsmith.data.sql import Connection
+from headsmith.errors import HeadsmithError
+
+Rows = dict[int, list[str]]
+"""The rows that hold anything, by the number that Excel shows."""
+
+
+@contextmanager
+def open_workbook(connection: Connection, path: Path, expected: Collection[str]) -> Iterator[Sheet]:
+    tabs = _tabs(path)
+    headers = {name: _header(rows, expected) for name, rows in tabs.items()}
+    likeness = {name: likeness_to_header(tabs[name][n], expected) for name, n in headers.items()}
+    name, *others = sorted(tabs, key=lambda name: likeness[name], reverse=True)
+    if others and likeness[others[0]][0] == likeness[name][0] > 0:
+        raise HeadsmithError(
+            f"{path} has the table's columns on two sheets, {name} and {others[0]}.\n"
+            "Save each sheet as a file of its own."
+        )
+    headings = tabs[name][headers[name]]
+    numbers = [number for number in tabs[name] if number > headers[name]]
+    columns = {
+        f"c{i}": pa.array([tabs[name][number][i] or None for number in numbers], pa.string())
+        for i in range(len(headings))
+    }
+    connection.register("worksheet", pa.table(columns))
+    yield Sheet(path, headings, "FROM worksheet", lambda row: f"row {numbers[row]}")
+
+
+def _tabs(path: Path) -> dict[str, Rows]:
+    content = streams.read_bytes(path)
+    with zipfile.ZipFile(content) as archive:
+        streams.check_expansion(path, sum(part.file_size for part in archive.infolist()))
+    content.seek(0)
+    workbook = CalamineWorkbook.from_filelike(content)
+    tabs = {}
+    for tab in workbook.sheets_metadata:
+        if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
+            grid = workbook.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+            texts = enumerate(([_text(cell) for cell in row] for row in grid), start=1)
+            if rows := {number: cells for number, cells in texts if "".join(cells).strip()}:
+                tabs[tab.name] = rows
+    if not tabs:
+        raise HeadsmithError(f"{path} is empty.\nExport it again, with a header and rows.")
+    return tabs
+
+
+def _header(rows: Rows, expected: Collection[str]) -> int:
+    opening = list(rows)[:HEADER_WITHIN_ROWS]
+    return max(opening, key=lambda number: likeness_to_header(rows[number], expected))
+
+
+def _text(cell: object) -> str:
+    # Excel keeps 15 digits. A longer id comes out with an exponent, and is refused as rounded.
+    return f"{cell:.15g}" if isinstance(cell, float | int) and type(cell) is not bool else str(cell)
