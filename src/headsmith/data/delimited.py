@@ -6,17 +6,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-
-import duckdb
+from typing import TextIO
 
 from headsmith.data import streams
-from headsmith.data.quoting import file_literal, literal
+from headsmith.data.quoting import literal
 from headsmith.data.sheets import HEADER_WITHIN_ROWS, Sheet, any_filled, likeness_to_header
 from headsmith.data.sql import Connection
 from headsmith.errors import HeadsmithError
 
 # The first never occurs in text, so a list of headlines may hold commas without quoting them.
 SEPARATORS = "\x1f,;\t|"
+# DuckDB keeps each line that it rejects, raw, and too many of them would spill to disk.
+MAX_REJECTS = 100_000
 FAULTS = {
     "MISSING COLUMNS": "the row has fewer cells than the header.\n"
     "Add the missing separators, or remove the line if it is not a row.",
@@ -55,29 +56,32 @@ def open_delimited(
         return f"line {next(islice(rows, row, None)).line}"
 
     connection.execute("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans")
-    try:
-        yield Sheet(path, header.cells, _query(path, header), place)
-    except duckdb.InvalidInputException:
-        raise HeadsmithError(
-            f"{path} mixes Windows and Unix line endings, or is not a CSV file.\n"
-            "Save it again with one kind of line ending."
-        ) from None
+    # Given the file itself, DuckDB fails on mixed line endings, and can lose every row without a
+    # word when it skips a title. So it gets only the rows, with their endings made alike.
+    with streams.open_text(path) as text:
+        list(islice(_parse(text, header.separator), header.number))
+        with streams.piped(text) as rows:
+            yield Sheet(path, header.cells, _query(rows, header), place)
     _check_rejects(connection, path, header)
 
 
 def _records(path: Path, separator: str) -> Iterator[Record]:
+    with streams.open_text(path) as text:
+        yield from _parse(text, separator)
+
+
+def _parse(text: TextIO, separator: str) -> Iterator[Record]:
     csv.field_size_limit(streams.MAX_ROW_BYTES)
-    with streams.open_text(path) as file:
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-        line = 1
-        # Under the wrong separator, a quote can seem to open a cell that never ends.
-        with suppress(csv.Error):
-            for number, cells in enumerate(reader, start=1):
-                yield Record(number, line, cells, separator)
-                line = reader.line_num + 1
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
+    line = 1
+    # Under the wrong separator, a quote can seem to open a cell that never ends.
+    with suppress(csv.Error):
+        for number, cells in enumerate(reader, start=1):
+            yield Record(number, line, cells, separator)
+            line = reader.line_num + 1
 
 
-def _query(path: Path, header: Record) -> str:
+def _query(rows: str, header: Record) -> str:
     columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(len(header.cells)))
     # Exports that were joined end to end repeat their header.
     differs = " OR ".join(
@@ -85,33 +89,26 @@ def _query(path: Path, header: Record) -> str:
     )
     return f"""
         FROM read_csv(
-            {file_literal(path)}, columns = {{{columns}}}, header = false, skip = {header.number},
-            delim = {literal(header.separator)}, quote = '"', escape = '"',
-            new_line = '{_line_ending(path, header)}', max_line_size = {streams.MAX_ROW_BYTES},
-            compression = '{"gzip" if streams.is_gzipped(path) else "none"}',
-            auto_detect = false, hive_partitioning = false, store_rejects = true
+            '{rows}', columns = {{{columns}}}, header = false, auto_detect = false,
+            delim = {literal(header.separator)}, quote = '"', escape = '"', new_line = '\\n',
+            max_line_size = {streams.MAX_ROW_BYTES}, store_rejects = true,
+            rejects_limit = {MAX_REJECTS}
         )
         WHERE {any_filled(len(header.cells))} AND ({differs})
     """
 
 
-def _line_ending(path: Path, header: Record) -> str:
-    """The header's own: DuckDB would take the first in the file, even from inside a cell."""
-    last = header.line + "".join(header.cells).count("\n")
-    with streams.open_text(path) as file:
-        line = next(islice(file, last - 1, None), "")
-    return r"\r\n" if line.endswith("\r\n") else r"\r" if line.endswith("\r") else r"\n"
-
-
 def _check_rejects(connection: Connection, path: Path, header: Record) -> None:
+    """Raise for the first line that DuckDB could not read, unless it holds nothing."""
     first = connection.execute(
-        r"""
+        rf"""
         SELECT line, error_type FROM reject_errors
-        WHERE regexp_matches(csv_line, '[^\s\pZ,;|]') ORDER BY line LIMIT 1
+        QUALIFY count(*) OVER () >= {MAX_REJECTS} OR regexp_matches(csv_line, '[^\s\pZ,;|]')
+        ORDER BY line LIMIT 1
         """
     ).fetchone()
     if first:
-        number, fault = first
+        number, fault = header.number + first[0], first[1]
         record = next(islice(_records(path, header.separator), number - 1, None), None)
         line = record.line if record else number
         raise HeadsmithError(f"{path}, line {line}: {FAULTS[fault]}")

@@ -2,6 +2,11 @@
 
 import gzip
 import io
+import os
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -29,7 +34,28 @@ def open_bytes(path: Path) -> BinaryIO:
 
 
 def open_text(path: Path) -> TextIO:
-    return io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig", newline="")
+    return io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig")
+
+
+@contextmanager
+def piped(text: TextIO) -> Iterator[str]:
+    """Yield a path from which the rest of `text` can be read once, with no copy on disk."""
+    outlet, inlet = os.pipe()
+    stop = threading.Event()
+
+    def feed() -> None:
+        with os.fdopen(inlet, "wb") as pipe:
+            while not stop.is_set() and (chunk := text.read(MEGABYTE)):
+                pipe.write(chunk.encode())
+
+    with ThreadPoolExecutor(1) as pool, os.fdopen(outlet, "rb") as unread:
+        feeding = pool.submit(feed)
+        try:
+            yield f"/dev/fd/{outlet}"
+        finally:
+            stop.set()
+            unread.read()  # Frees a feeder that is waiting on a reader who gave up.
+        feeding.result()
 
 
 def read_bytes(path: Path) -> io.BytesIO:
@@ -59,7 +85,7 @@ def check_text(path: Path, *, has_lines: bool = True) -> None:
                 raise UnicodeError("UTF-16 with no byte-order mark, or not text")
             size += len(chunk)
             check_expansion(path, size)
-            last_break = max(chunk.rfind("\n"), chunk.rfind("\r"))
+            last_break = chunk.rfind("\n")
             line = len(chunk) - last_break - 1 + (line if last_break < 0 else 0)
             if has_lines and line > MAX_ROW_BYTES:
                 raise HeadsmithError(

@@ -47,7 +47,9 @@ def _tabs(path: Path) -> dict[str, Rows]:
     tabs = {}
     for tab in workbook.sheets_metadata:
         if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
-            grid = workbook.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+            grid = workbook.get_sheet_by_name(tab.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             texts = enumerate(([_text(cell) for cell in row] for row in grid), start=1)
             if rows := {number: cells for number, cells in texts if "".join(cells).strip()}:
                 tabs[tab.name] = rows

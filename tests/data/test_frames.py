@@ -1,0 +1,56 @@
+import pandas as pd
+import pytest
+
+from headsmith.data.frames import read_frame, write_frame
+from headsmith.errors import HeadsmithError
+
+FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "{=A1}"]
+
+
+def test_only_the_named_columns_are_renamed_and_text_stays_text(desk):
+    path = desk.write("Story ID;HEADLINE;Access;note;note\n007;NA;Paid;;x\n001;1.50;;;\n")
+    frame = read_frame(path, ["headline"], ["access", "test_id"])
+    assert list(frame) == ["Story ID", "headline", "access", "note", "note (2)"]
+    assert frame.fillna("").to_numpy().tolist() == [
+        ["007", "NA", "Paid", "", "x"],
+        ["001", "1.50", "", "", ""],
+    ]
+
+
+def test_a_list_of_headlines_needs_no_quotes_round_commas(desk):
+    path = desk.write('headline\nRain, then sun; wind\n\n"Snow, too"\n')
+    assert list(read_frame(path, ["headline"]).headline) == ["Rain, then sun; wind", "Snow, too"]
+
+
+def test_a_missing_column_lists_those_found(desk):
+    with pytest.raises(HeadsmithError, match=r"no column for headline\. It has: id, title\."):
+        read_frame(desk.write("id,title\n1,A\n"), ["headline"])
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl.gz", "parquet", "xlsx"])
+def test_what_is_written_reads_back(tmp_path, suffix):
+    headlines = ['"Café", he said', "Two\nlines", "007"]
+    path = tmp_path / f"out.{suffix}"
+    write_frame(pd.DataFrame({"headline": headlines, "score": [-0.5, None, 1.25]}), path)
+    frame = read_frame(path, ["headline"])
+    assert list(frame.headline) == headlines
+    assert list(frame.score.astype(float).fillna(0)) == [-0.5, 0, 1.25]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("out.csv", ["'=1+1", "'+cmd", "'-2+3", "'@SUM(A1)", "{=A1}"]), ("out.xlsx", FORMULAS)],
+)
+def test_text_never_becomes_a_formula(tmp_path, name, expected):
+    write_frame(pd.DataFrame({"headline": FORMULAS, "=1+1": "-5"}), tmp_path / name)
+    frame = read_frame(tmp_path / name, ["headline"])
+    assert list(frame.headline) == expected
+    assert (frame.columns[1], frame.iloc[0, 1]) == (expected[0], "-5")
+
+
+def test_a_failed_write_leaves_the_earlier_file(desk):
+    path = desk.write("earlier", "out.xlsx")
+    with pytest.raises(HeadsmithError, match="Excel holds"):
+        write_frame(pd.DataFrame({"body": ["x" * 40_000]}), path)
+    assert path.read_text() == "earlier"

@@ -1,0 +1,31 @@
+import pytest
+
+from headsmith.data.urls import normalise
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://www.example.com/news/café/",
+        "HTTP://Example.com:80/news/caf%c3%a9#comments",
+        "example.com/news/caf%C3%A9/amp/",
+        "//amp.example.com/news/café.amp",
+        "https://example.com/news/café?utm_source=x&amp;fbclid=y&_ga=1",
+        "https://ann:secret@example.com/news/café;jsessionid=1?access_token=t&to=ann%40example.com",
+    ],
+)
+def test_addresses_of_one_page_are_one(url):
+    assert normalise(url) == "example.com/news/caf%C3%A9"
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://example.com/?page=2&p=123&utm_medium=x", "example.com?p=123&page=2"),
+        ("/News/Summer-camp/", "/News/Summer-camp"),
+        ("/caf%E9", "/caf%E9"),
+        ("/", "/"),
+    ],
+)
+def test_what_tells_pages_apart_is_kept(url, expected):
+    assert normalise(url) == normalise(expected) == expected
