@@ -10,7 +10,7 @@ from headsmith.errors import HeadsmithError
 
 CLEAN = 'article_id,headline,published_at\n007,"Café, closed",2025-01-14\n8,Rain,\n'
 ONE = '{"article_id": "007", "headline": "Café, closed", "published_at": "2025-01-14"}'
-TWO = '{"headline": "Rain", "article_id": 8}'
+TWO = '{"headline": "Rain", "article_id": 8, "tags": ["weather"]}'
 ROWS = [["article_id", "headline", "published_at"], ["007", "Café, closed", date(2025, 1, 14)]]
 
 
@@ -64,6 +64,8 @@ FAULTS = {
     "value.jsonl": (f'{ONE}\n\n{TWO[:-1]}, "access": 1}}', "line 3: access"),
     "syntax.jsonl": (f"{ONE}\n\n{TWO[:-1]}\n", "line 3: not valid JSON"),
     "syntax.json": (f"[{ONE},\n{TWO} {TWO}]", "line 2: not valid JSON"),
+    "nested.json": ('[{"article_id": 1, "headline": {"rendered": "A"}}]', "objects under headline"),
+    "damaged.parquet": (PARQUET[:4] + b"x" * 40 + PARQUET[44:], "can't be read"),
     "numbers.json": ("[1, 2]", "not an object"),
     "value.xlsx": (workbook([[], *ROWS, [], [9, "X", "soon"]]), "row 5: published_at"),
     "rounded.xlsx": (workbook([*ROWS, [649e15, "X"]]), "row 3: .* rounded"),

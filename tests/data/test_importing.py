@@ -114,6 +114,10 @@ def test_totals_for_spellings_of_one_address_add_up(desk):
     assert desk.rows("SELECT url, clicks, mean_read_seconds FROM totals") == [("/a", 40, 20)]
 
 
+def test_the_total_row_of_a_report_is_not_an_article(desk):
+    assert desk.add("totals", "url,clicks\n/total,3\nTotal,3\n").dropped == {"total row": 1}
+
+
 def test_views_without_a_visitor_stay_apart_and_count_once(desk):
     log = CLICKS + "".join(
         f"2025-01-01,{id},a\n" for id in ("", "-", "NULL", "(not set)", "s", "s")

@@ -52,7 +52,7 @@ def test_an_abbreviation_is_not_a_time_zone(desk):
 
 
 def test_an_end_without_a_time_of_day_includes_that_day(desk):
-    cells = ["2025-01-31", "31.01.2025", "2025-02-01 00:00", "1.2.2025 0.00"]
+    cells = ["2025-01-31", "Fri 31.01.25", "2025-02-01 00:00", "1.2.2025 0.00"]
     assert read(desk, "totals", "period_end", cells) == [datetime(2025, 2, 1)] * 4
 
 
@@ -90,11 +90,11 @@ def test_a_value_that_cannot_be_read_names_its_line(desk, table, column, cells, 
 
 
 def test_ids_keep_their_zeros_and_digits(desk):
-    desk.add("articles", "article_id,headline\n007,NA\n649000000000000001234,B\n8.0,C\n")
+    desk.add("articles", "article_id,headline\n007,NA\n649000000000000001234,B\n8.0,C\u00a0D\n")
     assert desk.rows("SELECT article_id, headline FROM articles") == [
         ("007", "NA"),
         ("649000000000000001234", "B"),
-        ("8", "C"),
+        ("8", "C D"),
     ]
 
 

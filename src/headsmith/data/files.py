@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import BadZipFile
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet
 from python_calamine import CalamineError
@@ -20,7 +21,7 @@ from headsmith.errors import HeadsmithError
 
 
 @contextmanager
-def open_parquet(connection: Connection, path: Path, _: Collection[str]) -> Iterator[Sheet]:
+def open_parquet(connection: Connection, path: Path, expected: Collection[str]) -> Iterator[Sheet]:
     source = streams.read_bytes(path) if streams.is_gzipped(path) else path
     with pyarrow.parquet.ParquetFile(source) as file:
         headings = file.schema_arrow.names
@@ -28,7 +29,11 @@ def open_parquet(connection: Connection, path: Path, _: Collection[str]) -> Iter
         schema = file.schema_arrow.empty_table().rename_columns(names).schema
         batches = (batch.rename_columns(names) for batch in file.iter_batches())
         connection.register("batches", pa.RecordBatchReader.from_batches(schema, batches))
-        yield Sheet(path, headings, "FROM batches", lambda row: f"row {row + 1}")
+        nested = [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]
+        try:
+            yield Sheet(path, headings, "FROM batches", lambda row: f"row {row + 1}", nested)
+        except duckdb.InvalidInputException:
+            raise OSError("its data is damaged") from None
 
 
 OPENERS = {

@@ -18,12 +18,12 @@ REMEDY = "Export the rows as a JSON list of objects, or as one object on each li
 
 
 @contextmanager
-def open_records(connection: Connection, path: Path, _: Collection[str]) -> Iterator[Sheet]:
+def open_records(connection: Connection, path: Path, expected: Collection[str]) -> Iterator[Sheet]:
     with streams.open_text(path) as file:
         is_list = file.read(1000).lstrip().startswith("[")
     streams.check_text(path, has_lines=not is_list)
     objects = f"""
-        SELECT json::MAP(VARCHAR, VARCHAR) AS cells FROM read_json_objects(
+        SELECT json, json::MAP(VARCHAR, VARCHAR) AS cells FROM read_json_objects(
             {file_literal(path)}, format = '{"array" if is_list else "newline_delimited"}',
             compression = '{"gzip" if streams.is_gzipped(path) else "uncompressed"}',
             hive_partitioning = false
@@ -38,9 +38,12 @@ def open_records(connection: Connection, path: Path, _: Collection[str]) -> Iter
     try:
         shapes = connection.execute(
             f"""
-            SELECT names FROM (SELECT map_keys(cells) AS names, row_number() OVER () AS position
-                               FROM ({objects}) WHERE cells IS NOT NULL)
-            GROUP BY names ORDER BY min(position)
+            SELECT map_keys(cells), [
+                cell.key FOR cell IN map_entries(json::MAP(VARCHAR, JSON))
+                IF json_type(cell.value) IN ('ARRAY', 'OBJECT')
+            ]
+            FROM (SELECT *, row_number() OVER () AS position FROM ({objects}))
+            WHERE cells IS NOT NULL GROUP BY ALL ORDER BY min(position)
             """
         ).fetchall()
     except duckdb.ConversionException:
@@ -49,9 +52,10 @@ def open_records(connection: Connection, path: Path, _: Collection[str]) -> Iter
         ) from None
     except duckdb.InvalidInputException:
         raise HeadsmithError(f"{_syntax_error(path, is_list)}.\n{REMEDY}") from None
-    headings = list(dict.fromkeys(name for (names,) in shapes for name in names))
+    headings = list(dict.fromkeys(name for names, _ in shapes for name in names))
+    nested = {name for _, names in shapes for name in names}
     cells = ", ".join(f"cells[{literal(name)}] AS c{i}" for i, name in enumerate(headings))
-    yield Sheet(path, headings, f"SELECT {cells} FROM ({objects})", place)
+    yield Sheet(path, headings, f"SELECT {cells} FROM ({objects})", place, nested)
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -19,6 +19,8 @@ class Sheet:
     """SQL for the rows that hold anything, in order, with columns named c0, c1 and so on."""
     place: Callable[[int], str]
     """Where the user finds the row of this index: `line 12`."""
+    nested: Collection[str] = ()
+    """The headings over lists or objects."""
 
     def __post_init__(self) -> None:
         if not any(self.headings):
@@ -35,6 +37,11 @@ class Sheet:
             raise HeadsmithError(
                 f"{self.path} has {len(found)} columns named {heading}.\n"
                 "Rename or remove all but one."
+            )
+        if found and self.headings[found[0]] in self.nested:
+            raise HeadsmithError(
+                f"{self.path} has lists or objects under {heading}.\n"
+                "Export one plain value for each row, or rename the column to leave it out."
             )
         return found[0] if found else None
 

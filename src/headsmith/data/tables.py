@@ -129,6 +129,10 @@ TOTALS = Table(
     ),
     required=(("article_id", "url", "headline"), ("clicks",)),
     key=("coalesce(article_id, url, headline)", "period_start", "period_end"),
+    dropped={
+        "total row": "lower(coalesce(article_id, url, headline)) "
+        "IN ('total', 'totals', 'grand total')"
+    },
     refused={
         "period_end is not after period_start.\n"
         "Correct the period. An end without a time of day includes that day.": (

@@ -16,7 +16,8 @@ TRACKING = r"""
 """
 PERSONAL = r"""
     .*(token|secret|password|passwd|signature|e[-_]?mail|sess(ion)?[-_]?id).* | pwd | pass | sig
-    | (.*[-_]|api)?key | auth(orization)? | jwt | otp | (.*_)?code | state | session | [su]id | ip
+    | ((api|access|auth)[-_]?)?key | auth(orization)? | jwt | otp | (auth_)?code | state
+    | session | [su]id | ip
     | (user|visitor|client|subscriber|customer|member|reader|device)[-_]?(id|name)? | phone | gift
 """
 UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}", re.IGNORECASE | re.VERBOSE)

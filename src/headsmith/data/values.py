@@ -23,6 +23,7 @@ CREATE MACRO text_of(v) AS CASE
     WHEN regexp_matches(v, '^[\s\pZ]|[\s\pZ]$')
     THEN nullif(regexp_replace(v, '^[\s\pZ]+|[\s\pZ]+$', '', 'g'), '')
     ELSE nullif(v, '') END;
+CREATE MACRO words_of(v) AS replace(text_of(v), chr(160), ' ');
 CREATE MACRO passage_of(v) AS CASE WHEN regexp_matches(v, '[^\s\pZ]') THEN v END;
 CREATE MACRO value_of(v) AS CASE
     WHEN NOT regexp_full_match(v, '(?i)[\s\pZ]*(-*|–|—|null|none|nan|nat|#?n/?a|<na>|\\N|undefined'
@@ -108,9 +109,10 @@ CREATE MACRO epoch_time(v) AS CASE
         AND try_cast(left(v, 10) AS BIGINT) < epoch(now() + INTERVAL 1 YEAR)
     THEN make_timestamptz(try_cast(rpad(replace(v, '.', ''), 16, '0') AS BIGINT)) END;
 
+-- These take the text as well as its moment, since an end with no clock includes its day.
 CREATE MACRO in_utc(moment, v) AS make_timestamp(epoch_us(moment));
 CREATE MACRO end_in_utc(moment, v) AS in_utc(
-    if(regexp_matches(v, ':|[T ]\d\d?\.\d\d(\.\d\d)?$|\d{10}|T\d{6}'), moment,
+    if(date_parts(v).clock <> '' OR regexp_matches(v, '\d{10}|T\d{6}'), moment,
        moment + INTERVAL 1 DAY), v);
 """
 
@@ -125,6 +127,7 @@ class Reader:
     alternatives: Mapping[str, str] = field(default_factory=dict)
     """By the name that a message gives each."""
     finish: str | None = None
+    """Turns what was read, and its text, into what is stored."""
     unreadable: str = ""
     ambiguous: str = "Write the numbers with a decimal point and no thousands separator."
 
@@ -148,7 +151,7 @@ TIME = Reader(
 )
 READERS = {
     Kind.ID: Reader(plain="as_id", unreadable=ROUNDED),
-    Kind.TEXT: Reader(cell="text_of"),
+    Kind.TEXT: Reader(cell="words_of"),
     Kind.PASSAGE: Reader(cell="passage_of"),
     Kind.URL: Reader(cell="url_of"),
     Kind.COUNT: Reader(

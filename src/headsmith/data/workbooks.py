@@ -13,6 +13,8 @@ from headsmith.data.sheets import HEADER_WITHIN_ROWS, Sheet, likeness_to_header
 from headsmith.data.sql import Connection
 from headsmith.errors import HeadsmithError
 
+MAX_CELLS = 20_000_000
+
 Rows = dict[int, list[str]]
 """The rows that hold anything, by the number that Excel shows."""
 
@@ -47,11 +49,14 @@ def _tabs(path: Path) -> dict[str, Rows]:
     tabs = {}
     for tab in workbook.sheets_metadata:
         if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
-            grid = workbook.get_sheet_by_name(tab.name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
+            cells = workbook.get_sheet_by_name(tab.name, load_merged_cells=False)
+            if cells.total_height * cells.total_width > MAX_CELLS:
+                raise HeadsmithError(
+                    f"{path} has over {MAX_CELLS:,} cells on one sheet.\nSave it as a CSV file."
+                )
+            grid = cells.to_python(skip_empty_area=False)
             texts = enumerate(([_text(cell) for cell in row] for row in grid), start=1)
-            if rows := {number: cells for number, cells in texts if "".join(cells).strip()}:
+            if rows := {number: row for number, row in texts if "".join(row).strip()}:
                 tabs[tab.name] = rows
     if not tabs:
         raise HeadsmithError(f"{path} is empty.\nExport it again, with a header and rows.")
