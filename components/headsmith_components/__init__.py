@@ -1,1 +1,26 @@
 """One thin Kubeflow component per pipeline step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+from kfp import dsl
+
+from headsmith import __version__, telemetry
+from headsmith.errors import HeadsmithError
+
+IMAGE = f"headsmith-pipeline:{__version__}"
+
+component = dsl.component(base_image=IMAGE, install_kfp_package=False)
+
+
+@contextmanager
+def step() -> Iterator[ModuleType]:
+    """`headsmith.steps`, with telemetry off. A user's mistake ends the pod without a traceback."""
+    telemetry.switch_off()
+    from headsmith import steps
+
+    try:
+        yield steps
+    except HeadsmithError as error:
+        raise SystemExit(str(error)) from None

@@ -4,16 +4,15 @@ import os
 import secrets
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
-import yaml
 from filelock import FileLock, Timeout
 
-from headsmith import telemetry
+from headsmith import params, telemetry
 from headsmith.errors import HeadsmithError
 from headsmith.progress import say
 
@@ -80,9 +79,11 @@ class Workspace:
         _call([sys.executable, "-m", "dvc", *arguments], self.root)
 
 
-def init(root: Path, language: str = "en") -> Workspace:
+def init(root: Path, overrides: Sequence[str] = ()) -> Workspace:
     """Make a workspace. Nothing is committed, so git needs no identity."""
     workspace = Workspace(root.resolve())
+    templates = resources.files("headsmith") / "templates"
+    settings = params.edit((templates / "params.yaml").read_text(), overrides)
     for name in ("params.yaml", "dvc.yaml"):
         if (root / name).exists():
             raise HeadsmithError(f"{root} already has a {name}.\nChoose another folder.")
@@ -100,11 +101,8 @@ def init(root: Path, language: str = "en") -> Workspace:
     if not workspace.key_file.exists():
         workspace.make_key()
 
-    templates = resources.files("headsmith") / "templates"
     (root / "dvc.yaml").write_text((templates / "dvc.yaml").read_text())
-    params = (templates / "params.yaml").read_text()
-    # Norwegian is "no", which YAML would read as false unless it is quoted.
-    workspace.params.write_text(params.replace("language: en\n", yaml.dump({"language": language})))
+    workspace.params.write_text(settings)
     return workspace
 
 

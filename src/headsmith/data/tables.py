@@ -188,10 +188,7 @@ def stored_rows(connection: Connection, table: Table, data: Path) -> str:
         nulls = ", ".join(f'NULL::{c.kind.sql_type} AS "{c.name}"' for c in table.columns)
         return f"SELECT {nulls} WHERE false"
     if int(metadata(connection, file).get(VERSION_FIELD, FORMAT_VERSION)) > FORMAT_VERSION:
-        raise HeadsmithError(
-            f"{file} was written by a newer Headsmith.\n"
-            "Upgrade with: pip install --upgrade headsmith"
-        )
+        raise HeadsmithError(f"{file} was written by a newer Headsmith.\nUpgrade Headsmith.")
     return (
         f"SELECT {table.names} FROM read_parquet({file_literal(file)}, hive_partitioning = false)"
     )

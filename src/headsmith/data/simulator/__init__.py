@@ -1,6 +1,6 @@
 """A simulated newsroom with known truth: articles, a raw click log and headline tests."""
 
 from headsmith.data.simulator.export import simulate
-from headsmith.data.simulator.newsroom import Newsroom
+from headsmith.data.simulator.newsroom import ID_PREFIX, Newsroom
 
-__all__ = ["Newsroom", "simulate"]
+__all__ = ["ID_PREFIX", "Newsroom", "simulate"]

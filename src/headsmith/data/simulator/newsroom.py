@@ -10,6 +10,7 @@ from headsmith.errors import HeadsmithError
 
 HOUR = 3600
 DAY = 24 * HOUR
+ID_PREFIX = "sim-"
 LEAST = {"seed": 0, "articles": 1, "clicks": 0, "tests": 0, "days": 1}
 
 
@@ -52,7 +53,7 @@ class Newsroom:
     @property
     def name(self) -> str:
         """What every id starts with, so that newsrooms can share a workspace."""
-        return f"sim-{self.seed}-{self.start:%Y%m%d}"
+        return f"{ID_PREFIX}{self.seed}-{self.start:%Y%m%d}"
 
     @property
     def site(self) -> str:

@@ -1,0 +1,76 @@
+"""Runs the Kubeflow pipeline on this machine, each component in a process of its own."""
+
+import io
+import json
+import logging
+import multiprocessing
+import os
+import shlex
+import sys
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from headsmith.data.versions import DataVersion
+from headsmith.errors import HeadsmithError
+from headsmith.params import Params
+from headsmith.progress import say
+from headsmith.registry.entry import Verdict
+
+ROOT = Path(".headsmith/kfp")
+
+
+def run(params: Params, tasks: Sequence[str], data: DataVersion | None = None) -> list[Verdict]:
+    arguments = {
+        "params": params.model_dump_json(),
+        "data": (data or DataVersion.in_cache(Path())).model_dump_json(),
+    }
+    # kfp.local leaves `print` patched and keeps global state, so it gets a process to itself.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
+        verdicts = child.submit(_execute, tasks, arguments).result()
+    return [Verdict.model_validate(verdict) for verdict in json.loads(verdicts)]
+
+
+def _execute(tasks: Sequence[str], arguments: dict[str, str]) -> str:
+    from kfp import local
+
+    from headsmith_pipelines import training
+
+    _stand_in_for_python3()
+    sys.stdout = _StepOutput()
+    logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore")
+    runner = local.SubprocessRunner(use_venv=False)
+    local.init(runner, str(ROOT / "runs"), str(ROOT / "workspace"), enable_caching=True)
+    try:
+        return str(training.build(tasks)(**arguments).output)
+    except RuntimeError:
+        raise HeadsmithError(
+            "The pipeline stopped; the cause is above.\n"
+            "Mend it and run again: the steps that finished are kept."
+        ) from None
+
+
+def _stand_in_for_python3() -> None:
+    """kfp.local pastes `sys.executable`, unquoted, over every "python3" in a step's arguments.
+
+    That corrupts paths which contain the word, and breaks on a space. With a real `python3` first
+    on the PATH, it can paste the word over itself.
+    """
+    script = (ROOT / "bin/python3").resolve()
+    script.parent.mkdir(parents=True, exist_ok=True)
+    script.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+    script.chmod(0o700)
+    os.environ["PATH"] = f"{script.parent}{os.pathsep}{os.environ['PATH']}"
+    sys.executable = "python3"
+
+
+class _StepOutput(io.TextIOBase):
+    """Passes on what the steps say, without the executor's account of its inputs."""
+
+    def write(self, text: str) -> int:
+        line = text.strip()
+        if line and not line.startswith(("[KFP Executor", "-----")):
+            say(line)
+        return len(text)

@@ -1,0 +1,64 @@
+"""The BentoML service: the editor's operations over HTTP."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import bentoml
+from pydantic import ConfigDict, Field
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.responses import JSONResponse
+
+from headsmith.errors import HeadsmithError
+from headsmith.inference import archive
+from headsmith.inference.release import Release
+
+MAX_HEADLINES = 1000
+MAX_BODY_BYTES = 1_000_000
+
+
+class Question(bentoml.IODescriptor):
+    # BentoML logs validation errors, and drafts must stay out of logs.
+    model_config = ConfigDict(hide_input_in_errors=True, extra="forbid")
+
+    headlines: list[str] = Field(min_length=1, max_length=MAX_HEADLINES)
+    access: str | None = None
+
+
+class Answer(bentoml.IODescriptor):
+    release: str
+    results: list[dict[str, Any]]
+
+
+@bentoml.service(
+    name="headsmith",
+    traffic={"timeout": 20, "max_concurrency": 64},
+    logging={"access": {"enabled": False}},
+)
+class Headsmith:
+    def __init__(self) -> None:
+        bundled = Path(__file__).parents[1] / archive.MODELS.name
+        self._release = Release(Path(os.environ.get("HEADSMITH_MODELS", bundled)))
+        for task in self._release.tasks:
+            self._release.predictor(task)
+
+    @bentoml.api(input_spec=Question, output_spec=Answer)
+    def score(self, headlines: list[str], access: str | None) -> JSONResponse:
+        """Will each headline be clicked, and read?"""
+        return self._answer(lambda: self._release.score(headlines, access))
+
+    @bentoml.api(input_spec=Question, output_spec=Answer)
+    def rank(self, headlines: list[str], access: str | None) -> JSONResponse:
+        """Which of these wordings of one story wins? They share its access, so that is ignored."""
+        return self._answer(lambda: self._release.rank(headlines))
+
+    def _answer(self, ask: Callable[[], list[dict[str, Any]]]) -> JSONResponse:
+        try:
+            return JSONResponse({"release": self._release.name, "results": ask()})
+        except HeadsmithError as error:
+            return JSONResponse({"error": str(error)}, status_code=422)
+
+
+_service: Any = Headsmith
+_service.add_asgi_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)

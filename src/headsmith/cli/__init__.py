@@ -1,0 +1,37 @@
+"""The `headsmith` command: arguments, printing and exit codes.
+
+Commands import what they need when they run, so that `--help` is instant.
+"""
+
+from typing import Annotated
+
+import typer
+
+from headsmith import __version__, telemetry
+from headsmith.cli import answers, data, demo, pipeline, releases
+from headsmith.errors import HeadsmithError
+from headsmith.progress import say
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for commands in (demo, data, pipeline, answers):
+    app.add_typer(commands.app)
+app.add_typer(releases.app, name="releases")
+
+
+@app.callback(invoke_without_command=True)
+def headsmith(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Learn from your own readers which headlines get clicked and read."""
+    if version:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+def main() -> None:
+    telemetry.switch_off()
+    try:
+        app(prog_name="headsmith")
+    except (HeadsmithError, OSError) as error:
+        say(str(error))
+        raise SystemExit(1) from None

@@ -1,0 +1,107 @@
+"""`releases`: the registry."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from headsmith.cli import printing
+from headsmith.cli.options import Json, Overrides, registry
+
+if TYPE_CHECKING:
+    from headsmith.registry.entry import Entry
+
+app = typer.Typer(help="List, approve and roll back releases.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_(overrides: Overrides = None, as_json: Json = False) -> None:
+    """Every release, newest first."""
+    entries = [_facts(entry) for entry in registry(overrides).entries()]
+    if as_json:
+        printing.document(entries)
+    elif entries:
+        printing.table(entries, ["release", "status", "tasks", "created_at", "reasons"])
+    else:
+        printing.line("There are no releases yet. Make one with: headsmith run")
+
+
+@app.command()
+def show(
+    release: Annotated[str | None, Argument(help="The default is production.")] = None,
+    overrides: Overrides = None,
+    as_json: Json = False,
+) -> None:
+    """A release, and where each of its models came from."""
+    store = registry(overrides)
+    entry = store.serving(release)
+    lineage, files = store.lineage(entry), store.location_of(entry)
+    if as_json:
+        printing.document(_facts(entry) | {"files": files, "lineage": lineage})
+        return
+    printing.line(f"Release {entry.release}: {entry.status}, made {entry.created_at:%F %R} UTC")
+    for remark in (
+        [f"Approved by {entry.approved_by}."] if entry.approved_by else []
+    ) + entry.reasons:
+        printing.line(remark)
+    for task, origin in lineage.items():
+        printing.line(f"\n{task}: model {origin['model']}")
+        facts = {
+            "test rows": origin["metrics"],
+            "groups": origin["groups"],
+            "data": origin["data"],
+            "training": {k: origin["training"][k] for k in ("encoder", "revision", "epochs")},
+            "search": {"trials": len(origin["study"]["trials"])},
+            "code": origin["code"],
+        }
+        for name, values in facts.items():
+            printing.line(f"  {name:10} {', '.join(f'{k} {v}' for k, v in values.items())}")
+        for note in origin["notes"]:
+            printing.line(f"  {note}")
+    printing.line(f"\nIts files and reports are in {files}")
+
+
+@app.command()
+def approve(release: str, overrides: Overrides = None, as_json: Json = False) -> None:
+    """Put a pending release's new models into production."""
+    from headsmith.registry import promotion
+
+    _announce(promotion.approve(registry(overrides), release), as_json)
+
+
+@app.command()
+def reject(
+    release: str,
+    reason: Annotated[str, Option(help="Kept with the release.")] = "",
+    overrides: Overrides = None,
+    as_json: Json = False,
+) -> None:
+    """Turn a pending release down."""
+    from headsmith.registry import promotion
+
+    _announce(promotion.reject(registry(overrides), release, reason), as_json)
+
+
+@app.command()
+def rollback(
+    release: Annotated[str | None, Argument(help="The default is the one before.")] = None,
+    overrides: Overrides = None,
+    as_json: Json = False,
+) -> None:
+    """Put an earlier release back into production."""
+    from headsmith.registry import promotion
+
+    _announce(promotion.rollback(registry(overrides), release), as_json)
+
+
+def _facts(entry: "Entry") -> dict[str, Any]:
+    shown = {"release", "status", "created_at", "models", "reasons", "approved_by", "replaced"}
+    return entry.model_dump(mode="json", include=shown) | {"tasks": entry.tasks}
+
+
+def _announce(entry: "Entry", as_json: bool) -> None:
+    if as_json:
+        printing.document(_facts(entry))
+    else:
+        state = "in production" if entry.status == "production" else entry.status
+        printing.line(f"Release {entry.release} is {state}.")

@@ -1,0 +1,73 @@
+"""One exact version of the tables, as text that a step can turn back into files anywhere."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from headsmith.errors import HeadsmithError
+
+
+class DataVersion(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: int = 1
+    remote: dict[str, str]
+    """The settings of a DVC remote that holds the files. Never its credentials."""
+    pointers: dict[str, str]
+    """The text of each table's `.dvc` file."""
+
+    @classmethod
+    def in_cache(cls, root: Path) -> Self:
+        """A workspace's tables as they are now. Its DVC cache stands in for a remote."""
+        with repository(root) as repo:
+            if tables := sorted(root.glob("data/*.parquet")):
+                repo.add(list(map(str, tables)))
+            remote = {"url": repo.cache.local_cache_dir}
+        pointers = sorted(root.glob("data/*.parquet.dvc"))
+        return cls(remote=remote, pointers={p.name.split(".")[0]: p.read_text() for p in pointers})
+
+    def only(self, tables: Iterable[str]) -> Self:
+        pointers = {name: self.pointers[name] for name in tables if name in self.pointers}
+        return self.model_copy(update={"pointers": pointers})
+
+    @contextmanager
+    def fetched(self) -> Iterator[Path]:
+        """A temporary folder with these tables in it, each checked against its hash."""
+        from dvc.repo import Repo
+
+        with TemporaryDirectory(prefix="headsmith-data-") as name:
+            folder = Path(name)
+            for table, pointer in self.pointers.items():
+                (folder / f"{table}.parquet.dvc").write_text(pointer)
+            config = {
+                "core": {"remote": "data", "site_cache_dir": str(folder / ".dvc/site")},
+                # Without `verify`, DVC hands over a corrupted object and says nothing.
+                "remote": {"data": {**self.remote, "verify": True}},
+            }
+            (folder / ".dvc").mkdir()
+            Repo.init(name, no_scm=True, force=True).close()
+            remedy = "Check the remote and its credentials, then run: headsmith push"
+            with repository(folder, remedy, config=config) as repo:
+                repo.pull()
+            yield folder
+
+
+@contextmanager
+def repository(root: Path, remedy: str = "", **options: Any) -> Iterator[Any]:
+    """DVC in this process: silent, and failing with a HeadsmithError."""
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
+
+    for name in ("dvc", "dvc_data", "dvc_objects"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        with Repo(str(root), **options) as repo:
+            yield repo
+    except DvcException as error:
+        cause = f": {error.__cause__}" if error.__cause__ else ""
+        raise HeadsmithError(f"DVC: {error}{cause}\n{remedy}".strip()) from None

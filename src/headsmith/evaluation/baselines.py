@@ -1,0 +1,60 @@
+"""The simple alternatives, trained and calibrated on the same rows as the model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from headsmith.evaluation import calibration
+from headsmith.inference.inputs import Floats
+from headsmith.tasks.labels import Labels
+
+NAMES = ("majority", "length", "section", "tfidf")
+STRENGTHS = (0.3, 1, 3)
+
+
+def predict(labels: Labels, cases: pd.DataFrame) -> dict[str, Floats]:
+    """Each baseline's calibrated logits for these cases."""
+    train, validation = labels.to_train(), labels.to_judge("validation")
+
+    def loss(scores: pd.DataFrame) -> float:
+        return calibration.loss_when_calibrated(
+            validation, calibration.of_cases(scores, validation)
+        )
+
+    predictions = {}
+    for name, features in _features(labels.rows):
+        scores = min((_scores(features, train, strength) for strength in STRENGTHS), key=loss)
+        axes = calibration.fit(validation, calibration.of_cases(scores, validation))
+        predictions[name] = calibration.apply(axes, cases, calibration.of_cases(scores, cases))
+    return predictions
+
+
+def _features(rows: pd.DataFrame) -> Iterator[tuple[str, Any]]:
+    train = rows[rows["split"] == "train"]
+    yield "majority", sparse.csr_array((len(rows), 1))
+    lengths = rows["headline"].str.len().to_frame()
+    yield "length", sparse.csr_array(StandardScaler().fit_transform(lengths))
+    if "section" in rows and len(train[["section", "access"]].drop_duplicates()) > 1:
+        yield "section", OneHotEncoder().fit_transform(rows[["section", "access"]].fillna(""))
+    grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 6), min_df=2, sublinear_tf=True)
+    yield "tfidf", grams.fit(train["headline"]).transform(rows["headline"])
+
+
+def _scores(features: Any, train: pd.DataFrame, strength: float) -> pd.DataFrame:
+    """Every row's score on each axis, by logistic regression."""
+    # The row of zeros at the end is what NO_RIVAL points to.
+    padded = sparse.vstack([features, sparse.csr_array((1, features.shape[1]))], "csr")
+    scores = {}
+    for axis, cases in train.groupby("axis"):
+        model = LogisticRegression(C=strength, solver="liblinear", random_state=0).fit(
+            padded[cases["row"].to_numpy()] - padded[cases["rival"].to_numpy()],
+            cases["target"] > 0.5,
+            sample_weight=cases["weight"] * (2 * cases["target"] - 1).abs(),
+        )
+        scores[axis] = features @ model.coef_[0]
+    return pd.DataFrame(scores)

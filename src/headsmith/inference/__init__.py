@@ -1,0 +1,1 @@
+"""Applies released models. Needs ONNX Runtime and a tokenizer, and no torch."""

@@ -1,0 +1,46 @@
+"""Scores in the editor's terms."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+# By whether a headline gets many clicks, and long reading.
+CLASSES = {
+    (False, False): "non_effective",
+    (True, False): "appealing",
+    (False, True): "engaging",
+    (True, True): "effective",
+}
+SCORE_FIELDS = ("p_clicks", "p_reading", *(f"p_{name}" for name in CLASSES.values()), "class")
+RANK_FIELDS = ("score", "p_best")
+
+
+def quadrant(clicks: float, reading: float | None) -> dict[str, Any]:
+    """From a logit on each axis. The axes are taken as independent, given the headline."""
+    p_clicks = _sigmoid(clicks)
+    answer = dict.fromkeys(SCORE_FIELDS) | {"p_clicks": p_clicks}
+    if reading is None:
+        return answer
+    p_reading = _sigmoid(reading)
+    shares = {
+        f"p_{name}": (p_clicks if many else 1 - p_clicks) * (p_reading if long else 1 - p_reading)
+        for (many, long), name in CLASSES.items()
+    }
+    return answer | shares | {"p_reading": p_reading, "class": CLASSES[clicks > 0, reading > 0]}
+
+
+def chances_of_best(scores: Sequence[float], tests: Sequence[Hashable]) -> list[float]:
+    """A softmax within each test. For two wordings it is the calibrated chance of a win."""
+    top: dict[Hashable, float] = {}
+    for score, test in zip(scores, tests, strict=True):
+        top[test] = max(score, top.get(test, score))
+    odds = [math.exp(score - top[test]) for score, test in zip(scores, tests, strict=True)]
+    totals: dict[Hashable, float] = defaultdict(float)
+    for odd, test in zip(odds, tests, strict=True):
+        totals[test] += odd
+    return [odd / totals[test] for odd, test in zip(odds, tests, strict=True)]
+
+
+def _sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2

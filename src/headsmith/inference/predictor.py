@@ -1,0 +1,74 @@
+"""One task's model, as it is stored and served."""
+
+import json
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import onnxruntime
+from pydantic import BaseModel, ConfigDict
+from tokenizers import Tokenizer
+
+from headsmith.errors import HeadsmithError
+from headsmith.inference.inputs import Columns, Floats, Inputs
+
+FORMAT = 1
+BATCH_SIZE = 64
+
+
+class Calibration(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    slope: float = 1
+    intercept: float = 0
+
+
+class Card(BaseModel):
+    """`model.json`: what a predictor must know beside the graph and the tokenizer."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format: int = FORMAT
+    id: str = ""
+    task: str
+    axes: dict[str, Calibration]
+    """The graph's outputs, in order."""
+    features: tuple[str, ...]
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls.model_validate(read_versioned(folder / "model.json"))
+
+    def write(self, folder: Path) -> None:
+        (folder / "model.json").write_text(self.model_dump_json(indent=2))
+
+
+def read_versioned(path: Path) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads(path.read_text())
+    if content["format"] > FORMAT:
+        raise HeadsmithError(f"{path} was written by a newer Headsmith.\nUpgrade Headsmith.")
+    return content
+
+
+class Predictor:
+    def __init__(self, folder: Path) -> None:
+        self.card = Card.read(folder)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx", providers=["CPUExecutionProvider"]
+        )
+
+    def scores(self, rows: Columns) -> dict[str, Floats]:
+        """Each row's calibrated logit, by axis."""
+        inputs = Inputs.of(rows, self._tokenizer, self.card.features)
+        raw = np.empty((len(inputs.tokens), len(self.card.axes)))
+        # Neighbours of like length waste the least on padding.
+        order = np.argsort(inputs.lengths(), kind="stable")
+        for start in range(0, len(order), BATCH_SIZE):
+            positions = order[start : start + BATCH_SIZE]
+            raw[positions] = self._session.run(None, inputs.batch(positions))[0]
+        return {
+            axis: calibration.slope * column + calibration.intercept
+            for (axis, calibration), column in zip(self.card.axes.items(), raw.T, strict=True)
+        }

@@ -1,0 +1,160 @@
+"""`params.yaml`, validated. The template in `templates/` says what each param does."""
+
+import io
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+    ValidationError,
+)
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from headsmith.errors import HeadsmithError
+
+
+def _in_utc(time: datetime) -> datetime:
+    return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+
+
+Share = Annotated[float, Field(gt=0, lt=1)]
+Time = Annotated[datetime, AfterValidator(_in_utc)]
+Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class LabelParams(Section):
+    preset: Literal["default", "paper"] = "default"
+    window_hours: PositiveFloat = 48
+    max_gap_minutes: PositiveFloat = 30
+    median_days: PositiveInt = 28
+    reading_speed: PositiveFloat | None = None
+
+
+class SplitParams(Section):
+    test_from: Time | None = None
+    test_share: Share = 0.15
+    validation_share: Share = 0.15
+    max_groups: PositiveInt = 1000
+    seed: NonNegativeInt = 0
+
+
+class TrainParams(Section):
+    encoder: str | None = None
+    revision: str | None = None
+    freeze: Literal["word_embeddings", "encoder", "nothing"] = "word_embeddings"
+    max_tokens: Annotated[int, Field(ge=8, le=512)] = 64
+    epochs: PositiveInt = 2
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat | None = None
+    head_learning_rate: PositiveFloat = 1e-3
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0
+    accelerator: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    devices: PositiveInt = 1
+    precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"
+    seed: NonNegativeInt = 0
+
+
+class TuneParams(Section):
+    trials: NonNegativeInt = 8
+    minutes: PositiveFloat = 7
+
+
+class GateParams(Section):
+    approval: Literal["automatic", "manual"] = "automatic"
+    clearly: Share = 0.99
+    beats_champion: Share = 0.8
+
+
+class Params(Section):
+    format: Literal[1] = 1
+    language: Language = "en"
+    label: LabelParams = LabelParams()
+    split: SplitParams = SplitParams()
+    train: TrainParams = TrainParams()
+    tune: TuneParams = TuneParams()
+    gate: GateParams = GateParams()
+    registry: str = "registry"
+
+    @classmethod
+    def read(cls, path: Path, overrides: Sequence[str] = ()) -> Self:
+        """Read a params file, then apply `section.key=value` overrides."""
+        return cls.parse(path.read_bytes(), overrides, source=path.name)
+
+    @classmethod
+    def parse(
+        cls, text: str | bytes, overrides: Sequence[str] = (), source: str = "params"
+    ) -> Self:
+        values = _load(text, source) or {}
+        if not isinstance(values, dict):
+            raise HeadsmithError(f"{source} must hold `name: value` lines.\nCorrect it.")
+        if values.get("format", 1) != 1:
+            raise HeadsmithError(
+                f"{source} is in format {values['format']}, and this Headsmith reads format 1.\n"
+                "Upgrade Headsmith."
+            )
+        for override in overrides:
+            _override(values, override)
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problems = [_explain(problem["loc"], problem["msg"]) for problem in error.errors()]
+            place = f"{source} or its overrides" if overrides else source
+            raise HeadsmithError("\n".join([*problems, f"Correct it in {place}."])) from None
+
+
+def edit(text: str, overrides: Sequence[str]) -> str:
+    """A params file with these overrides written into it, and its comments kept."""
+    Params.parse(text, overrides, source="the command")
+    yaml, edited = YAML(), io.StringIO()
+    yaml.representer.add_representer(
+        type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    values = yaml.load(text)
+    for override in overrides:
+        _override(values, override)
+    yaml.dump(values, edited)
+    return edited.getvalue()
+
+
+def _load(text: str | bytes, source: str) -> Any:
+    try:
+        # YAML 1.2, as DVC reads it: `1e-4` is a number, and Norwegian's `no` is not false.
+        return YAML(typ="safe", pure=True).load(text)
+    except (YAMLError, ValueError) as error:
+        raise HeadsmithError(f"{source} is not valid YAML: {error}\nCorrect it.") from None
+
+
+def _override(values: dict[str, Any], override: str) -> None:
+    name, equals, text = override.partition("=")
+    if not equals:
+        raise HeadsmithError(f"--set {override} has no value.\nWrite --set section.key=value.")
+    *sections, key = name.strip().split(".")
+    for section in sections:
+        if not isinstance(values.get(section), dict):
+            values[section] = {}
+        values = values[section]
+    values[key] = _load(text, f"--set {name}")
+
+
+def _explain(location: tuple[int | str, ...], message: str) -> str:
+    name = ".".join(map(str, location))
+    if not message.startswith("Extra inputs"):
+        return f"{name}: {message}."
+    section: Any = Params()
+    for part in location[:-1]:
+        section = getattr(section, str(part))
+    return f"There is no param {name}. There are: {', '.join(type(section).model_fields)}."

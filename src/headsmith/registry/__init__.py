@@ -1,0 +1,1 @@
+"""Releases: how they are packed, where they are kept, and how one reaches production."""

@@ -1,0 +1,208 @@
+"""Each step of the pipeline, once: paths and params in, files out.
+
+DVC and Kubeflow both call these. Heavy imports are inside the steps, so that each loads only what
+it uses. A task whose labels can't teach anything passes through the later steps untouched.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from headsmith import __version__, fingerprints, languages, tasks
+from headsmith.params import Params
+from headsmith.progress import say
+from headsmith.registry import promotion
+from headsmith.registry.entry import Verdict
+from headsmith.registry.store import Registry
+from headsmith.tasks import labelling
+from headsmith.tasks.labels import Labels
+
+SKIPPED = "skipped.txt"
+
+
+class Plan(NamedTuple):
+    """What the steps depend on beside their input files. Each engine caches on this text."""
+
+    labelling: str
+    training: str
+    code: str
+
+
+def prepare(params: Params) -> Plan:
+    encoder = params.train.encoder or languages.default_encoder(params.language)
+    folder = Path(encoder).expanduser()
+    chosen = {"encoder": encoder}
+    if folder.is_dir():
+        chosen = {"encoder": str(folder), "revision": fingerprints.of_folder(folder)}
+    params = params.model_copy(update={"train": params.train.model_copy(update=chosen)})
+    return Plan(
+        labelling=params.model_dump_json(include={"language", "label", "split"}),
+        training=params.model_dump_json(include={"train", "tune"}),
+        code=fingerprints.of_code(),
+    )
+
+
+def label(task: str, params: Params, data: Path, labels: Path) -> None:
+    """Turn reader behaviour into labels."""
+    labels.mkdir(parents=True, exist_ok=True)
+    if reason := tasks.named(task).lacks(labelling.tables_in(data)):
+        (labels / SKIPPED).write_text(reason)
+        return
+    made = labelling.label(tasks.named(task), params, data).teachable()
+    if reason := made.shortfall():
+        (labels / SKIPPED).write_text(reason)
+        return
+    languages.check(made.rows["headline"].tolist(), params.language)
+    made.write(labels)
+    say(f"{task}: labelled {made.describe_groups()}")
+
+
+def tune(task: str, params: Params, labels: Path, study: Path, worker: int = 0) -> None:
+    """Search for the training settings with the lowest validation loss."""
+    study.mkdir(parents=True, exist_ok=True)
+    summary: dict[str, Any] = {"best": {}, "trials": []}
+    if params.tune.trials > 1 and (made := _labels(labels)):
+        from headsmith.training import search
+
+        inputs = (
+            fingerprints.of_folder(labels),
+            params.train.model_dump_json(),
+            fingerprints.of_code(),
+        )
+        name = f"{task}-{fingerprints.of_text(*inputs)}"
+        storage = os.environ.get("HEADSMITH_STUDIES") or Path(".headsmith/studies")
+        opened = search.open_study(name, storage)
+        search.search(opened, tasks.named(task), made, params.train, params.tune, worker)
+        summary = search.summarise(opened)
+    (study / "study.json").write_text(json.dumps(summary, indent=2))
+
+
+def train(task: str, params: Params, labels: Path, study: Path, model: Path) -> None:
+    """Fit with the best settings, export to ONNX, and calibrate."""
+    model.mkdir(parents=True, exist_ok=True)
+    if not (made := _labels(labels)):
+        return
+    from headsmith.training import export, fit
+
+    summary = json.loads((study / "study.json").read_text())
+    settings = params.train.model_copy(update=summary["best"])
+    fitted = fit.fit(tasks.named(task), made, settings, f"{task}: training")
+    say(f"{task}: trained to a validation loss of {fitted.loss:.4f}; exporting")
+    export.export(tasks.named(task), made, fitted, model)
+    lineage = {"training": fitted.params.model_dump(), "study": summary}
+    (model / "lineage.json").write_text(json.dumps(lineage, indent=2))
+
+
+def evaluate(task: str, labels: Path, model: Path, reports: Path) -> None:
+    """Measure the exported model and the baselines on held-out rows."""
+    for name in ("details", "roc", "calibration"):
+        (reports / name).mkdir(parents=True, exist_ok=True)
+    if not (made := _labels(labels)):
+        (reports / "metrics.json").write_text("{}")
+        _explain_skip(labels, reports / "report.html")
+        return
+    from headsmith.evaluation import report
+    from headsmith.inference.predictor import Predictor
+
+    say(f"{task}: evaluating")
+    report.write(tasks.named(task), made, report.predictions(made, Predictor(model)), reports)
+
+
+def drift(labels: Path, page: Path) -> None:
+    """Show how the test rows differ from the training rows."""
+    page.parent.mkdir(parents=True, exist_ok=True)
+    if not (made := _labels(labels)):
+        _explain_skip(labels, page)
+        return
+    from headsmith.evaluation import drift
+
+    drift.write(made, page)
+
+
+def gate(
+    task: str,
+    params: Params,
+    labels: Path,
+    model: Path,
+    reports: Path,
+    drift: Path,
+    candidate: Path,
+) -> None:
+    """Judge the model against chance, the baselines and today's champion. Never cached."""
+    import pandas as pd
+
+    from headsmith.evaluation import gate
+    from headsmith.inference.predictor import Card
+
+    candidate.mkdir(parents=True, exist_ok=True)
+    if not (made := _labels(labels)):
+        reason = (labels / SKIPPED).read_text()
+        Verdict(task=task, outcome="skipped", reasons=[reason]).write(candidate)
+        return
+
+    registry = Registry(params.registry)
+    live = registry.production()
+    verdict = Verdict(
+        task=task,
+        outcome="unchanged",
+        notes=made.notes,
+        metrics=json.loads((reports / "metrics.json").read_text()),
+        model=Card.read(model).id,
+        champion=live.models.get(task) if live else None,
+    )
+    if verdict.model != verdict.champion:
+        predicted = pd.read_parquet(reports / "details/predictions.parquet")
+        champion = registry.models(live) / task if live and verdict.champion else None
+        reasons = gate.objections(tasks.named(task), made, predicted, champion, params.gate)
+        outcome = "rejected" if reasons else "passed"
+        verdict = verdict.model_copy(update={"outcome": outcome, "reasons": reasons})
+        _gather(params, made, verdict, model, reports, drift, candidate)
+    verdict.write(candidate)
+
+
+def release(params: Params, candidates: Sequence[Path]) -> list[Verdict]:
+    """Package and register what passed, and promote it unless approval is manual. Never cached."""
+    automatic = params.gate.approval == "automatic"
+    return promotion.submit(Registry(params.registry), candidates, automatic)
+
+
+def _gather(
+    params: Params,
+    labels: Labels,
+    verdict: Verdict,
+    model: Path,
+    reports: Path,
+    drift: Path,
+    candidate: Path,
+) -> None:
+    """Put a model, its reports and its lineage in one folder, which stays whole in releases."""
+    shutil.copytree(model, candidate, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    (candidate / "reports").mkdir(exist_ok=True)
+    shutil.copyfile(reports / "report.html", candidate / "reports/report.html")
+    shutil.copyfile(reports / "details/figures.json", candidate / "reports/figures.json")
+    shutil.copyfile(drift, candidate / "reports/drift.html")
+    lineage = {
+        "model": verdict.model,
+        "metrics": verdict.metrics,
+        "data": labels.data,
+        "groups": labels.groups(),
+        "dropped": labels.dropped,
+        "notes": labels.notes,
+        "code": {"version": __version__, "fingerprint": fingerprints.of_code()},
+        "params": params.model_dump(mode="json", exclude={"registry"}),
+        **json.loads((model / "lineage.json").read_text()),
+    }
+    (candidate / "lineage.json").write_text(json.dumps(lineage, indent=2))
+
+
+def _labels(folder: Path) -> Labels | None:
+    if (folder / SKIPPED).exists():
+        return None
+    return Labels.read(folder)
+
+
+def _explain_skip(labels: Path, page: Path) -> None:
+    page.write_text(f"<p>This task was skipped: {(labels / SKIPPED).read_text()}.</p>\n")

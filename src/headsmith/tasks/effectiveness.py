@@ -1,0 +1,94 @@
+"""Will this story be clicked, and read? Each article is compared with its peers on both."""
+
+from datetime import timedelta
+
+import pandas as pd
+
+from headsmith import languages
+from headsmith.data.sql import Connection
+from headsmith.inference.answers import CLASSES
+from headsmith.params import Params
+from headsmith.tasks import splits
+from headsmith.tasks.labels import NO_RIVAL, Labels
+from headsmith.tasks.task import Task, query
+
+CLICKS_ONLY = {False: "few_clicks", True: "many_clicks"}
+
+
+def label(connection: Connection, params: Params) -> Labels:
+    paper = params.label.preset == "paper"
+    traffic, standing = _measure(connection, params)
+    dropped = traffic["dropped"].value_counts().sort_index().to_dict()
+    rows = traffic[traffic["dropped"].isna()].drop(columns="dropped").reset_index(drop=True)
+
+    if paper:
+        clear = standing.groupby("article")["clear"].transform("all")
+        dropped["in the dead band"] = standing.loc[~clear, "article"].nunique()
+        standing = standing[clear]
+    cases = pd.DataFrame(
+        {
+            "axis": standing["axis"],
+            "row": pd.Index(rows["article"]).get_indexer(pd.Index(standing["article"])),
+            "rival": NO_RIVAL,
+            "truth": standing["high"].astype(float),
+            # How far from the median an article landed teaches more than on which side.
+            "target": standing["high" if paper else "percentile"].astype(float),
+            "weight": standing["clear"].astype(float),
+            "clear": standing["clear"],
+        }
+    ).reset_index(drop=True)
+
+    rows = rows.assign(group=rows["article_id"], representative=True)
+    rows["class"] = _classes(cases).reindex(rows.index)
+    labels = Labels(rows, cases, {str(why): n for why, n in dropped.items() if n}, _notes(params))
+    split = splits.at_random if paper and not params.split.test_from else splits.by_time
+    return split(labels, params.split)
+
+
+def _measure(connection: Connection, params: Params) -> tuple[pd.DataFrame, pd.DataFrame]:
+    variables = {
+        "paper": params.label.preset == "paper",
+        "window": timedelta(hours=params.label.window_hours),
+        "max_gap": params.label.max_gap_minutes * 60,
+        "memory": timedelta(days=params.label.median_days),
+        "speed": params.label.reading_speed or languages.reading_speed(params.language),
+        "in_characters": params.language in languages.COUNTED_IN_CHARACTERS,
+    }
+    for name, value in variables.items():
+        connection.execute(f'SET VARIABLE "{name}" = ?', [value])
+    connection.execute(query("catalogue"))
+    connection.execute(f"CREATE TEMP TABLE views AS {query('views')}")
+    connection.execute(f"CREATE TEMP TABLE traffic AS {query('traffic')}")
+    return (
+        connection.sql("FROM traffic ORDER BY article").df(),
+        connection.sql(query("standing")).df(),
+    )
+
+
+def _classes(cases: pd.DataFrame) -> "pd.Series[str]":
+    clicks, reading = (
+        dict(zip(on_axis["row"], on_axis["truth"] == 1, strict=True))
+        for on_axis in (cases[cases["axis"] == axis] for axis in ("clicks", "reading"))
+    )
+    names = {
+        row: CLASSES[many, reading[row]] if row in reading else CLICKS_ONLY[many]
+        for row, many in clicks.items()
+    }
+    return pd.Series(names, dtype="str")
+
+
+def _notes(params: Params) -> list[str]:
+    if params.label.reading_speed or params.language in languages.READING_SPEEDS:
+        return []
+    return [f"No reading speed is known for {params.language}, so the mean of all is used."]
+
+
+EFFECTIVENESS = Task(
+    name="effectiveness",
+    needs=(("articles",), ("clicks", "totals")),
+    label=label,
+    metric="auc",
+    clear="outside_dead_band",
+    listing=("article_id", "clicks", "read_percentage", "class", "split"),
+    features=("paid",),
+)

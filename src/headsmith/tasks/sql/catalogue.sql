@@ -1,0 +1,34 @@
+-- The articles, numbered by age, and the expressions that the other queries share.
+CREATE TEMP TABLE catalogue AS
+SELECT
+    row_number() OVER (ORDER BY published_at, article_id) AS article,
+    article_id,
+    url,
+    headline,
+    published_at,
+    section,
+    coalesce(access, 'free') AS access,
+    if(
+        getvariable('in_characters'),
+        coalesce(nullif(length(regexp_replace(body, '[\s\pZ]', '', 'g')), 0), nullif(word_count, 0)),
+        coalesce(nullif(word_count, 0), nullif(len(regexp_extract_all(body, '[^\s\pZ]+')), 0))
+    ) AS length,
+    60 * length / getvariable('speed') AS reading_seconds
+FROM articles;
+
+CREATE TEMP MACRO wording(headline) AS
+lower(trim(regexp_replace(nfc_normalize(headline), '[\s\pZ]+', ' ', 'g')));
+
+-- least() would skip a null, and so count an untimed view as read to the end.
+CREATE TEMP MACRO read_percentage(seconds, needed) AS
+if(seconds >= needed, 100, 100 * seconds / needed);
+
+-- Why traffic between these times can't label an article, if it can't.
+CREATE TEMP MACRO unfit(published, begins, ends) AS
+CASE
+    WHEN published < begins THEN 'published before the traffic data begins'
+    WHEN published + getvariable('window') > ends AND NOT getvariable('paper')
+        THEN 'too young to label'
+END;
+
+CREATE TEMP MACRO twentieths() AS [n / 20 FOR n IN range(1, 20)];

@@ -1,0 +1,45 @@
+"""What every task has in common.
+
+A task turns tables into *rows*, the texts that a model scores, and *cases*, yes-or-no questions
+about them: was this headline clicked more than its peers? did this wording beat that one? A case's
+logit is its row's score on an axis, less its rival's score if it has a rival. So one loss, one
+calibration, one set of baselines and one gate serve every task.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from importlib import resources
+from typing import Literal
+
+from headsmith.data.sql import Connection
+from headsmith.params import Params
+from headsmith.tasks.labels import Labels
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    needs: tuple[tuple[str, ...], ...]
+    """The task can run when it has at least one table of each tuple."""
+    label: Callable[[Connection, Params], Labels]
+    metric: Literal["auc", "accuracy"]
+    """What it is judged by. Chance scores one half on both."""
+    clear: str
+    """The name, in reports, of the cases whose outcome is beyond doubt."""
+    listing: tuple[str, ...]
+    """The columns of its rows that `headsmith label` writes."""
+    features: tuple[str, ...] = ()
+    """What the head sees beside the text; see `inference.inputs.FEATURES`."""
+
+    @property
+    def tables(self) -> list[str]:
+        return [table for choice in self.needs for table in choice]
+
+    def lacks(self, tables: Collection[str]) -> str | None:
+        """Why these tables are not enough, if they aren't."""
+        missing = [" or ".join(choice) for choice in self.needs if not set(choice) & set(tables)]
+        return f"it needs {', and '.join(missing)} (see headsmith import)" if missing else None
+
+
+def query(name: str) -> str:
+    return (resources.files("headsmith.tasks") / "sql" / f"{name}.sql").read_text()
