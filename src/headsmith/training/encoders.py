@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
@@ -16,7 +17,9 @@ from headsmith.progress import say
 def load(params: TrainParams) -> tuple[PreTrainedModel, Tokenizer]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    encoder = _pretrained(AutoModel, params, dtype=torch.float32)
+    # On a CPU and texts this short, fused attention's backward pass takes a third of each step.
+    attention = "eager" if params.accelerator == "cpu" else None
+    encoder = _pretrained(AutoModel, params, dtype=torch.float32, attn_implementation=attention)
     tokenizer = getattr(_pretrained(AutoTokenizer, params), "backend_tokenizer", None)
     if tokenizer is None:
         raise HeadsmithError(
@@ -28,6 +31,14 @@ def load(params: TrainParams) -> tuple[PreTrainedModel, Tokenizer]:
     tokenizer.enable_truncation(min(params.max_tokens, room))
     tokenizer.no_padding()
     return encoder.get_encoder() if encoder.config.is_encoder_decoder else encoder, tokenizer
+
+
+def revision(params: TrainParams) -> str | None:
+    """The commit of a named encoder that has been loaded. A folder's is its fingerprint."""
+    if Path(str(params.encoder)).is_dir():
+        return params.revision
+    config = try_to_load_from_cache(str(params.encoder), "config.json", revision=params.revision)
+    return Path(config).parent.name if isinstance(config, str) else params.revision
 
 
 def _pretrained(loader: Any, params: TrainParams, **options: Any) -> Any:

@@ -81,8 +81,7 @@ def _fit(
         enable_progress_bar=False,
     )
     trainer.fit(Learner(network, inputs, labels, params, referee))
-    revision = params.revision or getattr(encoder.config, "_commit_hash", None)
-    params = params.model_copy(update={"revision": revision})
+    params = params.model_copy(update={"revision": encoders.revision(params)})
     loss, gave_up = (trainer.callback_metrics[name].item() for name in ("loss", "gave_up"))
     return Fitted(network.cpu().eval(), tokenizer, params, loss, bool(gave_up))
 

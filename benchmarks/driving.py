@@ -1,0 +1,68 @@
+"""Drives Headsmith from outside: its command line and its HTTP service."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.request import Request, urlopen
+
+COMMAND = [sys.executable, "-m", "headsmith"]
+
+
+def headsmith(folder, *arguments):
+    command = [*COMMAND, *map(str, arguments), "--json"]
+    return json.loads(
+        subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, ready, seconds=90, **options):
+    """Start a server, wait until the URL `ready` answers, and stop it afterwards."""
+    with subprocess.Popen(list(map(str, command)), **options) as server:
+        try:
+            deadline = time.monotonic() + seconds
+            while not answers(ready):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"{command} did not become ready")
+                time.sleep(0.2)
+            yield server
+        finally:
+            server.terminate()
+
+
+def answers(url):
+    try:
+        with urlopen(url, timeout=2):
+            return True
+    except OSError:
+        return False
+
+
+@contextmanager
+def served(workspace):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    with running(
+        [*COMMAND, "serve", "--port", port], f"{url}/readyz", cwd=workspace, stdout=sys.__stderr__
+    ):
+        yield url
+
+
+def post(url, body):
+    request = Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
+    with urlopen(request, timeout=60) as response:
+        return json.load(response)
+
+
+def ask(url, headlines, at_once=500):
+    headlines = list(headlines)
+    parts = (headlines[start : start + at_once] for start in range(0, len(headlines), at_once))
+    return [result for part in parts for result in post(url, {"headlines": part})["results"]]
