@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -79,6 +79,13 @@ class GateParams(Section):
     beats_champion: Share = 0.8
 
 
+class ClusterParams(Section):
+    namespace: str | None = None
+    context: str | None = None
+    deployment: str = "headsmith"
+    rollout_minutes: PositiveFloat = 10
+
+
 class Params(Section):
     format: Literal[1] = 1
     language: Language = "en"
@@ -88,6 +95,7 @@ class Params(Section):
     tune: TuneParams = TuneParams()
     gate: GateParams = GateParams()
     registry: str = "registry"
+    cluster: ClusterParams = ClusterParams()
 
     @classmethod
     def read(cls, path: Path, overrides: Sequence[str] = ()) -> Self:
@@ -105,6 +113,13 @@ class Params(Section):
             raise HeadsmithError(
                 f"{source} is in format {values['format']}, and this Headsmith reads format 1.\n"
                 "Upgrade Headsmith."
+            )
+        if isinstance(split := values.get("split"), dict) and isinstance(
+            split.get("test_from"), date
+        ):
+            raise HeadsmithError(
+                f"DVC can't read a bare date in {source}.\n"
+                f'Put it in quotes: test_from: "{split["test_from"]}"'
             )
         for override in overrides:
             _override(values, override)
@@ -147,7 +162,8 @@ def _override(values: dict[str, Any], override: str) -> None:
         if not isinstance(values.get(section), dict):
             values[section] = {}
         values = values[section]
-    values[key] = _load(text, f"--set {name}")
+    value = _load(text, f"--set {name}")
+    values[key] = str(value) if isinstance(value, date) else value
 
 
 def _explain(location: tuple[int | str, ...], message: str) -> str:

@@ -12,7 +12,7 @@ label:
   reading_speed: null  # words a minute (zh, ja: characters); null follows the language
 
 split:
-  test_from: null         # a UTC time: everything from then on is a test row
+  test_from: null         # a UTC time, in quotes: everything from then on is a test row
   test_share: 0.15        # otherwise, this share of the groups, newest first
   validation_share: 0.15  # of the rest
   max_groups: 1000        # the most that either share takes
