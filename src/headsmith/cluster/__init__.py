@@ -1,0 +1,1 @@
+"""What Headsmith asks of Kubernetes: a lock round promotions, and the rollout of a release."""
