@@ -1,0 +1,28 @@
+"""Real servers on loopback. Each starts when a test first asks for it, and lasts the session."""
+
+import pytest
+from integration.servers import control_plane, registry
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    with registry.seaweedfs(tmp_path_factory.mktemp("s3")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with registry.postgresql() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def mlflow_server(tmp_path_factory, postgres, s3):
+    with registry.mlflow(tmp_path_factory.mktemp("mlflow"), postgres, s3) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def kube(tmp_path_factory):
+    with control_plane.kubernetes(tmp_path_factory.mktemp("kube")) as cluster:
+        yield cluster
