@@ -14,8 +14,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from driving import ask, headsmith, served
 from sklearn.metrics import roc_auc_score
+
+from driving import ask, headsmith, served
 
 UPWORTHY_TEST_FROM = "2014-12-03 09:02:59"
 CNN_TEST_FROM = "2016-06-07 15:23:31"

@@ -1,5 +1,6 @@
 """One thin Kubeflow component per pipeline step."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
@@ -18,6 +19,10 @@ component = dsl.component(base_image=IMAGE, install_kfp_package=False)
 def step() -> Iterator[ModuleType]:
     """`headsmith.steps`, with telemetry off. A user's mistake ends the pod without a traceback."""
     telemetry.switch_off()
+    # Under their usual names, these would also redirect KFP's launcher, which shares the pod.
+    for name in [name for name in os.environ if name.startswith("HEADSMITH_AWS_")]:
+        if os.environ[name]:
+            os.environ[name.removeprefix("HEADSMITH_")] = os.environ[name]
     from headsmith import steps
 
     try:

@@ -6,7 +6,7 @@ Params travel as text and are validated again, because KFP turns integers in a d
 
 from typing import NamedTuple
 
-from kfp.dsl import HTML, Artifact, Dataset, Input, Model, Output
+from kfp.dsl import HTML, Artifact, ClassificationMetrics, Dataset, Input, Metrics, Model, Output
 
 from headsmith_components import component
 
@@ -20,9 +20,9 @@ def prepare(task: str, params: str, data: str) -> NamedTuple(
 
     with step() as steps:
         from headsmith import tasks
-        from headsmith.data.versions import DataVersion
+        from headsmith.data import remote
 
-        version = DataVersion.model_validate_json(data).only(tasks.named(task).tables)
+        version = remote.resolve(data).only(tasks.named(task).tables)
         return (*steps.prepare(steps.Params.parse(params)), version.model_dump_json())
 
 
@@ -42,7 +42,7 @@ def label(task: str, params: str, code: str, data: str, labels: Output[Dataset])
 
 @component
 def tune(
-    task: str, params: str, code: str, labels: Input[Dataset], study: Output[Artifact]
+    task: str, params: str, code: str, worker: int, labels: Input[Dataset], study: Output[Artifact]
 ) -> None:
     """Search for the best training settings."""
     from pathlib import Path
@@ -50,7 +50,18 @@ def tune(
     from headsmith_components import step
 
     with step() as steps:
-        steps.tune(task, steps.Params.parse(params), Path(labels.path), Path(study.path))
+        steps.tune(task, steps.Params.parse(params), Path(labels.path), Path(study.path), worker)
+
+
+@component
+def choose(shared: Input[Artifact], study: Output[Artifact]) -> None:
+    """Pick the best trial of all the workers."""
+    from pathlib import Path
+
+    from headsmith_components import step
+
+    with step() as steps:
+        steps.choose(Path(shared.path), Path(study.path))
 
 
 @component
@@ -74,15 +85,23 @@ def train(
 
 @component
 def evaluate(
-    task: str, code: str, labels: Input[Dataset], model: Input[Model], reports: Output[Artifact]
+    task: str,
+    code: str,
+    labels: Input[Dataset],
+    model: Input[Model],
+    reports: Output[Artifact],
+    metrics: Output[Metrics],
+    plots: Output[ClassificationMetrics],
+    page: Output[HTML],
 ) -> None:
     """Measure the exported model and the baselines on held-out rows."""
     from pathlib import Path
 
-    from headsmith_components import step
+    from headsmith_components import display, step
 
     with step() as steps:
         steps.evaluate(task, Path(labels.path), Path(model.path), Path(reports.path))
+        display.show(Path(reports.path), metrics, plots, page)
 
 
 @component
@@ -120,6 +139,7 @@ def gate(
 @component
 def release(
     params: str,
+    receipt: str,
     effectiveness: Input[Model] = None,
     ranking: Input[Model] = None,
 ) -> str:
@@ -127,9 +147,24 @@ def release(
     import json
     from pathlib import Path
 
+    import fsspec
+
     from headsmith_components import step
 
     with step() as steps:
         candidates = [Path(candidate.path) for candidate in (effectiveness, ranking) if candidate]
         verdicts = steps.release(steps.Params.parse(params), candidates)
-        return json.dumps([verdict.model_dump() for verdict in verdicts])
+        text = json.dumps([verdict.model_dump() for verdict in verdicts])
+        if receipt:
+            with fsspec.open(receipt, "w") as file:
+                file.write(text)
+        return text
+
+
+@component
+def deploy(params: str) -> None:
+    """Roll the production release out to the cluster."""
+    from headsmith_components import step
+
+    with step() as steps:
+        steps.deploy(steps.Params.parse(params))

@@ -52,7 +52,9 @@ def run(params: Params, tasks: Sequence[str]) -> list[Verdict]:
         for task in tasks:
             at = Outputs.of(task)
             steps.gate(task, params, at.labels, at.model, at.reports, at.drift, Path(scratch, task))
-        return steps.release(params, [Path(scratch, task) for task in tasks])
+        verdicts = steps.release(params, [Path(scratch, task) for task in tasks])
+    steps.deploy(params)
+    return verdicts
 
 
 def stage(name: str, task: str) -> None:
@@ -68,7 +70,8 @@ def stage(name: str, task: str) -> None:
         case "label":
             steps.label(task, Params.read(at.plan / PLAN_FILES.labelling), Path("data"), at.labels)
         case "tune":
-            steps.tune(task, Params.read(at.plan / PLAN_FILES.training), at.labels, at.study)
+            alone = Params.read(at.plan / PLAN_FILES.training, ["tune.workers=1"])
+            steps.tune(task, alone, at.labels, at.study)
         case "train":
             params = Params.read(at.plan / PLAN_FILES.training)
             steps.train(task, params, at.labels, at.study, at.model)

@@ -1,7 +1,6 @@
 """Runs the Kubeflow pipeline on this machine, each component in a process of its own."""
 
 import io
-import json
 import logging
 import multiprocessing
 import os
@@ -16,23 +15,18 @@ from headsmith.data.versions import DataVersion
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
 from headsmith.progress import say
-from headsmith.registry.entry import Verdict
+from headsmith.registry.entry import VERDICTS, Verdict
 
 ROOT = Path(".headsmith/kfp")
 
 
-def run(params: Params, tasks: Sequence[str], data: DataVersion | None = None) -> list[Verdict]:
-    arguments = {
-        "params": params.model_dump_json(),
-        "data": (data or DataVersion.in_cache(Path())).model_dump_json(),
-    }
+def run(params: Params, tasks: Sequence[str], data: DataVersion) -> list[Verdict]:
     # kfp.local leaves `print` patched and keeps global state, so it gets a process to itself.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-        verdicts = child.submit(_execute, tasks, arguments).result()
-    return [Verdict.model_validate(verdict) for verdict in json.loads(verdicts)]
+        return VERDICTS.validate_json(child.submit(_execute, params, tasks, data).result())
 
 
-def _execute(tasks: Sequence[str], arguments: dict[str, str]) -> str:
+def _execute(params: Params, tasks: Sequence[str], data: DataVersion) -> str:
     from kfp import local
 
     from headsmith_pipelines import training
@@ -44,7 +38,7 @@ def _execute(tasks: Sequence[str], arguments: dict[str, str]) -> str:
     runner = local.SubprocessRunner(use_venv=False)
     local.init(runner, str(ROOT / "runs"), str(ROOT / "workspace"), enable_caching=True)
     try:
-        return str(training.build(tasks)(**arguments).output)
+        return str(training.build(tasks, params, data.model_dump_json())().output)
     except RuntimeError:
         raise HeadsmithError(
             "The pipeline stopped; the cause is above.\n"

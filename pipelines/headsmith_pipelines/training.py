@@ -1,49 +1,72 @@
-"""The training pipeline for Kubeflow: the graph of `dvc.yaml`, then the gate and the release."""
+"""The training pipeline for Kubeflow: the graph of `dvc.yaml`, then gate, release and deploy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from kfp import dsl
 
+from headsmith.params import Params
 from headsmith_components import training as components
 
+# These read something that changes while their inputs stay the same.
+NEVER_CACHED = ("prepare", "gate", "release", "deploy")
 
-def build(tasks: Sequence[str]) -> Any:
+Step = Callable[..., Any]
+
+
+def build(
+    tasks: Sequence[str], settings: Params, source: str, place: Callable[[Any], None] | None = None
+) -> Any:
+    """`settings` shapes the graph. `place` is given each step, to say where and how it runs."""
+
+    def step(component: Any, title: str = "", /, **inputs: Any) -> Any:
+        made = component(**inputs)
+        made.set_display_name(component.name + title)
+        made.set_caching_options(component.name not in NEVER_CACHED)
+        if place:
+            place(made)
+        return made
+
     @dsl.pipeline(name="headsmith-training")
-    def training(params: str, data: str) -> str:
-        """Train, judge and release Headsmith's models.
+    def training(
+        params: str = settings.model_dump_json(), data: str = source, receipt: str = ""
+    ) -> str:
+        """Train, judge, release and deploy Headsmith's models.
 
         Args:
-            params: The text of params.yaml.
-            data: The version of the tables to train on, as JSON.
+            params: The contents of params.yaml, as YAML or JSON. `kubeflow` and `tune.workers`
+                were fixed when the pipeline was compiled.
+            data: The URL of a DVC remote, for the newest data that `headsmith push` published
+                there; or one exact version, as JSON.
+            receipt: A URL to write the verdicts to, or nothing.
         """
-        candidates = {task: _candidate(task, params, data) for task in tasks}
-        release = components.release(params=params, **candidates).set_caching_options(False)
+        workers = settings.tune.workers
+        candidates = {task: _candidate(step, task, params, data, workers) for task in tasks}
+        release = step(components.release, params=params, receipt=receipt, **candidates)
+        if settings.cluster.namespace:
+            step(components.deploy, params=params).after(release)
         verdicts: str = release.output
         return verdicts
 
     return training
 
 
-def _candidate(task: str, params: str, data: str) -> Any:
-    prepare = components.prepare(task=task, params=params, data=data).set_caching_options(False)
-    plan = prepare.outputs
-    common = {"task": task, "code": plan["code"]}
-    label = components.label(**common, params=plan["labelling"], data=plan["data"])
-    labels = label.output
-    tune = components.tune(**common, params=plan["training"], labels=labels)
-    train = components.train(**common, params=plan["training"], labels=labels, study=tune.output)
-    evaluate = components.evaluate(**common, labels=labels, model=train.output)
-    drift = components.drift(code=plan["code"], labels=labels)
-    gate = components.gate(
-        task=task,
-        params=params,
-        labels=labels,
-        model=train.output,
-        reports=evaluate.output,
-        drift=drift.output,
-    ).set_caching_options(False)
+def _candidate(step: Step, task: str, params: str, data: str, workers: int) -> Any:
+    at = f"@{task}"
+    plan = step(components.prepare, at, task=task, params=params, data=data).outputs
+    code = plan["code"]
+    labels = step(
+        components.label, at, task=task, params=plan["labelling"], code=code, data=plan["data"]
+    ).output
 
-    for step in (prepare, label, tune, train, evaluate, drift, gate):
-        step.set_display_name(f"{step.component_spec.name}@{task}")
-    return gate.output
+    fitting = {"task": task, "params": plan["training"], "code": code, "labels": labels}
+    tunes = [step(components.tune, at, worker=worker, **fitting) for worker in range(workers)]
+    study = tunes[0].output
+    if workers > 1:
+        study = step(components.choose, at, shared=study).after(*tunes[1:]).output
+    model = step(components.train, at, study=study, **fitting).output
+
+    judged = {"task": task, "labels": labels, "model": model}
+    reports = step(components.evaluate, at, code=code, **judged).outputs["reports"]
+    drift = step(components.drift, at, code=code, labels=labels).output
+    return step(components.gate, at, params=params, reports=reports, drift=drift, **judged).output

@@ -22,5 +22,5 @@ def load(workspace: str | PathLike[str] = ".", release: str | int | None = None)
     from headsmith.workspace import Workspace
 
     found = Workspace.find(Path(workspace))
-    registry = Registry(Params.read(found.params).registry, found.root)
+    registry = Registry(Params.read(found.params), found.root)
     return Release(registry.models(registry.serving(release)))

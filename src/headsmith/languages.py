@@ -36,6 +36,10 @@ def reading_speed(language: str) -> int:
     return mean - 2 * deviation
 
 
+def large_encoder(language: str) -> str:
+    return "FacebookAI/roberta-base" if language == "en" else "FacebookAI/xlm-roberta-base"
+
+
 def default_encoder(language: str) -> str:
     if language == "en":
         return "sentence-transformers/all-MiniLM-L6-v2"

@@ -30,6 +30,7 @@ def _in_utc(time: datetime) -> datetime:
 Share = Annotated[float, Field(gt=0, lt=1)]
 Time = Annotated[datetime, AfterValidator(_in_utc)]
 Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$")]
+Quantity = Annotated[str, StringConstraints(pattern=r"^\d+(Mi|Gi|M|G)$")]
 
 
 class Section(BaseModel):
@@ -71,12 +72,36 @@ class TrainParams(Section):
 class TuneParams(Section):
     trials: NonNegativeInt = 8
     minutes: PositiveFloat = 7
+    workers: Annotated[int, Field(ge=1, le=64)] = 1
 
 
 class GateParams(Section):
     approval: Literal["automatic", "manual"] = "automatic"
     clearly: Share = 0.99
     beats_champion: Share = 0.8
+
+
+class Toleration(Section):
+    key: str | None = None
+    operator: Literal["Equal", "Exists"] = "Equal"
+    value: str | None = None
+    effect: Literal["NoExecute", "NoSchedule", "PreferNoSchedule"] | None = None
+
+
+class KubeflowParams(Section):
+    host: str | None = None
+    namespace: str | None = None
+    experiment: str = "headsmith"
+    image: str | None = None
+    service_account: str = "headsmith-pipeline"
+    gpus: NonNegativeInt = 0
+    gpu_resource: str = "nvidia.com/gpu"
+    cpus: PositiveInt = 2
+    memory: Quantity = "8Gi"
+    shared_memory: Quantity = "2Gi"
+    node_selector: dict[str, str] = {}
+    tolerations: tuple[Toleration, ...] = ()
+    models_volume: str | None = None
 
 
 class ClusterParams(Section):
@@ -95,6 +120,7 @@ class Params(Section):
     tune: TuneParams = TuneParams()
     gate: GateParams = GateParams()
     registry: str = "registry"
+    kubeflow: KubeflowParams = KubeflowParams()
     cluster: ClusterParams = ClusterParams()
 
     @classmethod
@@ -172,5 +198,5 @@ def _explain(location: tuple[int | str, ...], message: str) -> str:
         return f"{name}: {message}."
     section: Any = Params()
     for part in location[:-1]:
-        section = getattr(section, str(part))
+        section = Toleration() if isinstance(part, int) else getattr(section, part)
     return f"There is no param {name}. There are: {', '.join(type(section).model_fields)}."

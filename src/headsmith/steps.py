@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from headsmith import __version__, fingerprints, languages, tasks
-from headsmith.params import Params
+from headsmith.params import Params, TrainParams
 from headsmith.progress import say
-from headsmith.registry import promotion
+from headsmith.registry import deployment, promotion
 from headsmith.registry.entry import Verdict
 from headsmith.registry.store import Registry
 from headsmith.tasks import labelling
@@ -62,38 +62,41 @@ def label(task: str, params: Params, data: Path, labels: Path) -> None:
 
 def tune(task: str, params: Params, labels: Path, study: Path, worker: int = 0) -> None:
     """Search for the training settings with the lowest validation loss."""
-    study.mkdir(parents=True, exist_ok=True)
-    summary: dict[str, Any] = {"best": {}, "trials": []}
+    summary: dict[str, Any] = {"name": None, "best": {}, "trials": []}
     if params.tune.trials > 1 and (made := _labels(labels)):
-        from headsmith.training import search
+        from headsmith.training import search, studies
 
-        inputs = (
-            fingerprints.of_folder(labels),
-            params.train.model_dump_json(),
-            fingerprints.of_code(),
-        )
-        name = f"{task}-{fingerprints.of_text(*inputs)}"
-        storage = os.environ.get("HEADSMITH_STUDIES") or Path(".headsmith/studies")
-        opened = search.open_study(name, storage)
+        opened = studies.open_study(_name_of_work(task, labels, params.train))
         search.search(opened, tasks.named(task), made, params.train, params.tune, worker)
-        summary = search.summarise(opened)
-    (study / "study.json").write_text(json.dumps(summary, indent=2))
+        summary = studies.summarise(opened)
+    _write_json(study / "study.json", summary)
+
+
+def choose(shared: Path, study: Path) -> None:
+    """Read a study again, once all the workers that shared it have finished."""
+    summary = json.loads((shared / "study.json").read_text())
+    if summary["name"]:
+        from headsmith.training import studies
+
+        summary = studies.summarise(studies.open_study(summary["name"]))
+    _write_json(study / "study.json", summary)
 
 
 def train(task: str, params: Params, labels: Path, study: Path, model: Path) -> None:
     """Fit with the best settings, export to ONNX, and calibrate."""
-    model.mkdir(parents=True, exist_ok=True)
     if not (made := _labels(labels)):
+        _write_json(model / "lineage.json", {})
         return
     from headsmith.training import export, fit
 
     summary = json.loads((study / "study.json").read_text())
     settings = params.train.model_copy(update=summary["best"])
-    fitted = fit.fit(tasks.named(task), made, settings, f"{task}: training")
+    checkpoints = os.environ.get("HEADSMITH_CHECKPOINTS") or ".headsmith/checkpoints"
+    checkpoint = f"{checkpoints}/{_name_of_work(task, labels, settings)}.ckpt"
+    fitted = fit.fit(tasks.named(task), made, settings, f"{task}: training", checkpoint=checkpoint)
     say(f"{task}: trained to a validation loss of {fitted.loss:.4f}; exporting")
     export.export(tasks.named(task), made, fitted, model)
-    lineage = {"training": fitted.params.model_dump(), "study": summary}
-    (model / "lineage.json").write_text(json.dumps(lineage, indent=2))
+    _write_json(model / "lineage.json", {"training": fitted.params.model_dump(), "study": summary})
 
 
 def evaluate(task: str, labels: Path, model: Path, reports: Path) -> None:
@@ -101,7 +104,7 @@ def evaluate(task: str, labels: Path, model: Path, reports: Path) -> None:
     for name in ("details", "roc", "calibration"):
         (reports / name).mkdir(parents=True, exist_ok=True)
     if not (made := _labels(labels)):
-        (reports / "metrics.json").write_text("{}")
+        _write_json(reports / "metrics.json", {})
         _explain_skip(labels, reports / "report.html")
         return
     from headsmith.evaluation import report
@@ -143,7 +146,7 @@ def gate(
         Verdict(task=task, outcome="skipped", reasons=[reason]).write(candidate)
         return
 
-    registry = Registry(params.registry)
+    registry = Registry(params)
     live = registry.production()
     verdict = Verdict(
         task=task,
@@ -166,7 +169,23 @@ def gate(
 def release(params: Params, candidates: Sequence[Path]) -> list[Verdict]:
     """Package and register what passed, and promote it unless approval is manual. Never cached."""
     automatic = params.gate.approval == "automatic"
-    return promotion.submit(Registry(params.registry), candidates, automatic)
+    return promotion.submit(Registry(params), candidates, automatic)
+
+
+def deploy(params: Params) -> None:
+    """Roll production out to the cluster, if there is one. Never cached."""
+    deployment.follow(Registry(params))
+
+
+def _name_of_work(task: str, labels: Path, settings: TrainParams) -> str:
+    """The same for the same inputs, so that a step that was killed finds what it left."""
+    inputs = fingerprints.of_folder(labels), settings.model_dump_json(), fingerprints.of_code()
+    return f"{task}-{fingerprints.of_text(*inputs)}"
+
+
+def _write_json(path: Path, content: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(content, indent=2))
 
 
 def _gather(
@@ -192,10 +211,10 @@ def _gather(
         "dropped": labels.dropped,
         "notes": labels.notes,
         "code": {"version": __version__, "fingerprint": fingerprints.of_code()},
-        "params": params.model_dump(mode="json", exclude={"registry"}),
+        "params": params.model_dump(mode="json", exclude={"registry", "kubeflow", "cluster"}),
         **json.loads((model / "lineage.json").read_text()),
     }
-    (candidate / "lineage.json").write_text(json.dumps(lineage, indent=2))
+    _write_json(candidate / "lineage.json", lineage)
 
 
 def _labels(folder: Path) -> Labels | None:

@@ -17,20 +17,34 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+GPU_PROFILE = (
+    "train.dropout=0.1",
+    "tune.trials=24",
+    "tune.minutes=60",
+    "kubeflow.gpus=1",
+    "kubeflow.memory=16Gi",
+)
+
 
 @app.command()
 def init(
     folder: Annotated[Path, Argument(metavar="DIR")],
     language: Annotated[str, Option(help="The headlines' ISO 639 code.")] = "en",
+    profile: Annotated[
+        Literal["cpu", "gpu"], Option(help="gpu: a larger encoder and a longer search.")
+    ] = "cpu",
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="SECTION.KEY=VALUE", help="Write a param.")
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Make a workspace."""
-    from headsmith import workspace
+    from headsmith import languages, workspace
 
-    made = workspace.init(folder, [f"language={language.lower()}", *(overrides or ())])
+    settings = [f"language={language.lower()}"]
+    if profile == "gpu":
+        settings += [f"train.encoder={languages.large_encoder(language.lower())}", *GPU_PROFILE]
+    made = workspace.init(folder, [*settings, *(overrides or ())])
     if as_json:
         printing.document({"workspace": made.root})
     else:

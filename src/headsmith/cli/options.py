@@ -29,4 +29,4 @@ def registry(overrides: list[str] | None = None) -> "Registry":
     from headsmith.registry.store import Registry
 
     workspace, params = here(overrides)
-    return Registry(params.registry, workspace.root)
+    return Registry(params, workspace.root)

@@ -26,7 +26,7 @@ OUTCOMES = {
 @app.command()
 def run(
     task: Annotated[list[str] | None, Option(help="Only this task. Repeat for more.")] = None,
-    on: Annotated[Literal["dvc", "kfp-local"], Option(help="The engine.")] = "dvc",
+    on: Annotated[Literal["dvc", "kfp-local", "kubeflow"], Option(help="The engine.")] = "dvc",
     overrides: Overrides = None,
     as_json: Json = False,
 ) -> None:

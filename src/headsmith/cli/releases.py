@@ -7,9 +7,12 @@ from typer import Argument, Option
 
 from headsmith.cli import printing
 from headsmith.cli.options import Json, Overrides, registry
+from headsmith.errors import HeadsmithError
+from headsmith.progress import say
 
 if TYPE_CHECKING:
     from headsmith.registry.entry import Entry
+    from headsmith.registry.store import Registry
 
 app = typer.Typer(help="List, approve and roll back releases.", no_args_is_help=True)
 
@@ -17,11 +20,14 @@ app = typer.Typer(help="List, approve and roll back releases.", no_args_is_help=
 @app.command("list")
 def list_(overrides: Overrides = None, as_json: Json = False) -> None:
     """Every release, newest first."""
-    entries = [_facts(entry) for entry in registry(overrides).entries()]
+    store = registry(overrides)
+    entries = [_facts(entry) for entry in store.entries()]
+    if store.cluster.namespace:
+        _compare_with_cluster(store, entries)
     if as_json:
         printing.document(entries)
     elif entries:
-        printing.table(entries, ["release", "status", "tasks", "created_at", "reasons"])
+        printing.table(entries, ["release", "status", "deployed", "tasks", "created_at", "reasons"])
     else:
         printing.line("There are no releases yet. Make one with: headsmith run")
 
@@ -64,9 +70,11 @@ def show(
 @app.command()
 def approve(release: str, overrides: Overrides = None, as_json: Json = False) -> None:
     """Put a pending release's new models into production."""
-    from headsmith.registry import promotion
+    from headsmith.registry import deployment, promotion
 
-    _announce(promotion.approve(registry(overrides), release), as_json)
+    entry = promotion.approve(store := registry(overrides), release)
+    deployment.follow(store)
+    _announce(entry, as_json)
 
 
 @app.command()
@@ -89,9 +97,29 @@ def rollback(
     as_json: Json = False,
 ) -> None:
     """Put an earlier release back into production."""
-    from headsmith.registry import promotion
+    from headsmith.registry import deployment, promotion
 
-    _announce(promotion.rollback(registry(overrides), release), as_json)
+    entry = promotion.rollback(store := registry(overrides), release)
+    deployment.follow(store)
+    _announce(entry, as_json)
+
+
+def _compare_with_cluster(store: "Registry", entries: list[dict[str, Any]]) -> None:
+    from headsmith.registry import deployment
+
+    try:
+        deployed = deployment.deployed(store)
+    except HeadsmithError as error:
+        say(str(error))
+        return
+    for entry in entries:
+        entry["deployed"] = entry["release"] == deployed
+    live = next((entry["release"] for entry in entries if entry["status"] == "production"), None)
+    if live != deployed:
+        say(
+            f"The cluster and the registry disagree: it has release {deployed or 'none'}, and "
+            f"production is {live or 'none'}.\nRoll production out with: headsmith deploy"
+        )
 
 
 def _facts(entry: "Entry") -> dict[str, Any]:

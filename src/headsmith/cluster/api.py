@@ -13,6 +13,7 @@ from headsmith.params import ClusterParams
 
 NAMESPACE = "headsmith"
 REQUEST_SECONDS = 10
+RETRIES = 3
 
 REMEDIES: dict[int, str] = {
     HTTPStatus.UNAUTHORIZED: "Log in to the cluster again, or choose another cluster.context.",
@@ -76,11 +77,11 @@ def connected(params: ClusterParams) -> Iterator[Api]:
             config.load_incluster_config(settings)
         else:
             config.load_kube_config(kubeconfig or "~/.kube/config", params.context, settings)
-    except (config.ConfigException, OSError, YAMLError) as error:
+    except (config.ConfigException, OSError, TypeError, YAMLError) as error:
         raise HeadsmithError(
             f"There are no credentials for Kubernetes: {error}\n"
             "Check KUBECONFIG, and cluster.context against: kubectl config get-contexts"
         ) from None
-    settings.retries = Retry(3, backoff_factor=0.3)
+    settings.retries = Retry(RETRIES, backoff_factor=0.3)
     with client.ApiClient(settings) as connection:
         yield Api(connection, params.namespace or NAMESPACE)

@@ -12,7 +12,6 @@ from headsmith.cluster import health
 from headsmith.cluster.api import Api, connected
 from headsmith.errors import HeadsmithError
 from headsmith.params import ClusterParams
-from headsmith.progress import say
 
 POLL_SECONDS = 0.5
 
@@ -57,7 +56,6 @@ def roll_out(params: ClusterParams, pin: Pin) -> None:
         serving = (_pin_of(pod) for pod in _pods(api, before) if health.is_ready(pod))
         earlier = next(serving, current)
 
-        say(f"Rolling out release {pin.release}.")
         _write(api, params, pin)
         after = _wait(api, params, pin, before)
         if health.is_rolled_out(after):

@@ -1,6 +1,5 @@
 """A table's Parquet file and its DVC pointer, which change together or not at all."""
 
-import hashlib
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import duckdb
 
+from headsmith import fingerprints
 from headsmith.data.quoting import literal
 from headsmith.data.sql import Connection
 from headsmith.data.tables import FORMAT_VERSION, VERSION_FIELD, Table
@@ -29,9 +29,7 @@ def check_current(workspace: Workspace, table: Table) -> None:
         raise HeadsmithError(
             f"{name} is versioned by DVC, but is not here.\nFetch it first with: dvc pull"
         )
-    with file.open("rb") as content:
-        digest = hashlib.file_digest(content, lambda: hashlib.md5(usedforsecurity=False))
-    if digest.hexdigest() not in pointer_of(file).read_text():
+    if fingerprints.of_file(file, "md5") not in pointer_of(file).read_text():
         raise HeadsmithError(
             f"{name} is not the version that {name}.dvc records.\n"
             f"Get that version with: dvc pull --force {name}\n"

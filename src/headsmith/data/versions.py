@@ -1,11 +1,12 @@
 """One exact version of the tables, as text that a step can turn back into files anywhere."""
 
 import logging
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -15,21 +16,23 @@ from headsmith.errors import HeadsmithError
 class DataVersion(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    format: int = 1
+    format: Literal[1] = 1
     remote: dict[str, str]
     """The settings of a DVC remote that holds the files. Never its credentials."""
     pointers: dict[str, str]
     """The text of each table's `.dvc` file."""
 
     @classmethod
-    def in_cache(cls, root: Path) -> Self:
-        """A workspace's tables as they are now. Its DVC cache stands in for a remote."""
-        with repository(root) as repo:
-            if tables := sorted(root.glob("data/*.parquet")):
-                repo.add(list(map(str, tables)))
-            remote = {"url": repo.cache.local_cache_dir}
+    def of(cls, root: Path, remote: dict[str, str]) -> Self:
         pointers = sorted(root.glob("data/*.parquet.dvc"))
         return cls(remote=remote, pointers={p.name.split(".")[0]: p.read_text() for p in pointers})
+
+    @classmethod
+    def in_cache(cls, root: Path) -> Self:
+        """The files as they are, as `dvc repro` takes them. The cache stands in for a remote."""
+        with repository(root) as repo:
+            repo.add([str(file) for file in root.resolve().glob("data/*.parquet")])
+            return cls.of(root, {"url": repo.cache.local_cache_dir})
 
     def only(self, tables: Iterable[str]) -> Self:
         pointers = {name: self.pointers[name] for name in tables if name in self.pointers}
@@ -44,13 +47,15 @@ class DataVersion(BaseModel):
             folder = Path(name)
             for table, pointer in self.pointers.items():
                 (folder / f"{table}.parquet.dvc").write_text(pointer)
+            remote = dict(self.remote)
+            if os.environ.get("AWS_ENDPOINT_URL"):  # A pod has its own way to the object store.
+                remote.pop("endpointurl", None)
             config = {
                 "core": {"remote": "data", "site_cache_dir": str(folder / ".dvc/site")},
                 # Without `verify`, DVC hands over a corrupted object and says nothing.
-                "remote": {"data": {**self.remote, "verify": True}},
+                "remote": {"data": {**remote, "verify": True}},
             }
-            (folder / ".dvc").mkdir()
-            Repo.init(name, no_scm=True, force=True).close()
+            Repo.init(name, no_scm=True).close()
             remedy = "Check the remote and its credentials, then run: headsmith push"
             with repository(folder, remedy, config=config) as repo:
                 repo.pull()
@@ -60,6 +65,7 @@ class DataVersion(BaseModel):
 @contextmanager
 def repository(root: Path, remedy: str = "", **options: Any) -> Iterator[Any]:
     """DVC in this process: silent, and failing with a HeadsmithError."""
+    from botocore.exceptions import BotoCoreError
     from dvc.exceptions import DvcException
     from dvc.repo import Repo
 
@@ -68,6 +74,6 @@ def repository(root: Path, remedy: str = "", **options: Any) -> Iterator[Any]:
     try:
         with Repo(str(root), **options) as repo:
             yield repo
-    except DvcException as error:
+    except (BotoCoreError, DvcException) as error:
         cause = f": {error.__cause__}" if error.__cause__ else ""
         raise HeadsmithError(f"DVC: {error}{cause}\n{remedy}".strip()) from None

@@ -6,7 +6,8 @@ from typing import Any
 
 import jinja2
 import pandas as pd
-from sklearn.metrics import roc_curve
+from scipy.special import expit
+from sklearn.metrics import confusion_matrix, roc_curve
 
 from headsmith.evaluation import baselines, calibration, metrics
 from headsmith.inference.predictor import Predictor
@@ -52,10 +53,16 @@ def write(task: Task, labels: Labels, predicted: pd.DataFrame, folder: Path) -> 
     (folder / "details/figures.json").write_text(json.dumps(measured, indent=2))
     (folder / "metrics.json").write_text(json.dumps(_headline(task, measured), indent=2))
 
+    confusion = {
+        str(axis): confusion_matrix(cases["truth"] == 1, cases["model"] > 0).tolist()
+        for axis, cases in test.groupby("axis")
+    }
+    (folder / "details/confusion.json").write_text(json.dumps(confusion))
     for axis, cases in test.groupby("axis"):
-        false, true, _ = roc_curve(cases["truth"], cases["model"].round(2))
+        false, true, threshold = roc_curve(cases["truth"], expit(cases["model"]).round(2))
+        roc = {"false_positive_rate": false, "true_positive_rate": true}
         plots = {
-            "roc": pd.DataFrame({"false_positive_rate": false, "true_positive_rate": true}),
+            "roc": pd.DataFrame(roc | {"threshold": threshold.clip(max=1)}),
             "calibration": metrics.reliability(cases, "model"),
         }
         for name, points in plots.items():

@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 Status = Literal["production", "pending", "rejected", "retired"]
 
@@ -55,3 +55,6 @@ class Verdict(BaseModel):
     @classmethod
     def read(cls, candidate: Path) -> Self:
         return cls.model_validate_json((candidate / "verdict.json").read_text())
+
+
+VERDICTS = TypeAdapter(list[Verdict])

@@ -92,7 +92,7 @@ def rollback(registry: Registry, release: str | None = None) -> Entry:
         registry.bento(target)  # Production must never point at a Bento that can't be fetched.
         withdrawn = sorted(set(current.models.values()) - set(target.models.values()))
         registry.save(current, barred=withdrawn, reasons=[f"Rolled back by {_user()}."])
-        return registry.point_at(target)
+        return registry.point_at(registry.save(target, barred=[], reasons=[]))
 
 
 def _reconsider(registry: Registry, verdict: Verdict) -> Verdict:

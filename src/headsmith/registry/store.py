@@ -8,8 +8,8 @@ import json
 import logging
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -17,8 +17,11 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
+from headsmith import fingerprints
+from headsmith.cluster import lease
 from headsmith.errors import HeadsmithError
 from headsmith.inference import archive
+from headsmith.params import Params
 from headsmith.registry.entry import Entry
 
 if TYPE_CHECKING:
@@ -33,15 +36,25 @@ NOT_FOUND = ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
 
 
 class Registry:
-    def __init__(self, location: str, root: Path = Path()) -> None:
-        """`location` is a server's URL, or a folder relative to the workspace `root`."""
-        self.location = os.environ.get("HEADSMITH_REGISTRY") or location
+    def __init__(self, params: Params, root: Path = Path()) -> None:
+        """`params.registry` is a server's URL, or a folder relative to the workspace `root`."""
+        self.location = os.environ.get("HEADSMITH_REGISTRY") or params.registry
+        self.cluster = params.cluster
         self._folder = None if "://" in self.location else (root / self.location).resolve()
         self._cache = (root / ".headsmith/releases").resolve()
+        self._check_lock: Callable[[], None] = lambda: None
 
-    def lock(self) -> AbstractContextManager[Any]:
+    @contextmanager
+    def lock(self) -> Iterator[None]:
         """Hold this round any change: an MLflow alias has no compare-and-swap."""
-        return FileLock((self._folder or self._cache) / "promotion.lock")
+        if self.cluster.namespace:
+            with lease.held(self.cluster) as self._check_lock:
+                yield
+        else:
+            name = f"headsmith-{fingerprints.of_text(self.location)}.lock"
+            shared = Path(tempfile.gettempdir(), name)
+            with FileLock(self._folder / "promotion.lock" if self._folder else shared):
+                yield
 
     def entries(self) -> list[Entry]:
         """Newest first."""
@@ -156,6 +169,7 @@ class Registry:
 
     def point_at(self, entry: Entry) -> Entry:
         """The one write that changes production."""
+        self._check_lock()
         with self._calling():
             self._client.set_registered_model_alias(NAME, ALIAS, entry.release)
         return entry.model_copy(update={"status": "production"})
@@ -168,6 +182,8 @@ class Registry:
         for name in ("alembic", "mlflow"):
             logging.getLogger(name).setLevel(logging.ERROR)
         if not self._folder:
+            # MLflow's own seven retries would keep a user waiting four minutes for the cause.
+            os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "3")
             return MlflowClient(self.location, self.location)
         self._folder.mkdir(parents=True, exist_ok=True)
         uri = f"sqlite:///{self._folder / 'mlflow.db'}"
@@ -194,14 +210,16 @@ class Registry:
 
     @contextmanager
     def _calling(self) -> Iterator[None]:
+        from boto3.exceptions import Boto3Error
+        from botocore.exceptions import BotoCoreError, ClientError
         from mlflow.exceptions import MlflowException
 
         try:
             yield
-        except MlflowException as error:
+        except (Boto3Error, BotoCoreError, ClientError, MlflowException) as error:
             raise HeadsmithError(
-                f"The registry at {self.location} failed: {error.message}\n"
-                "Check that it is reachable and intact, then run the command again."
+                f"The registry at {self.location} failed: {error}\n"
+                "Check that it and its object store are reachable, then run the command again."
             ) from None
 
 

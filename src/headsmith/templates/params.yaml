@@ -24,7 +24,7 @@ train:
   freeze: word_embeddings  # or "encoder" (train the head alone), or "nothing"
   max_tokens: 64
   epochs: 2                # the search starts from this and the two learning rates
-  batch_size: 32           # headlines per step and device
+  batch_size: 32           # headlines per step, over all devices
   learning_rate: null      # the encoder's; null follows its width
   head_learning_rate: 0.001
   dropout: 0.0             # in the encoder; a short fit does as well without, and is quicker
@@ -36,6 +36,7 @@ train:
 tune:
   trials: 8   # per task; below 2 there is no search
   minutes: 7  # per task; the search ends at whichever budget runs out first
+  workers: 1  # pods that share the trials, on Kubeflow
 
 gate:
   approval: automatic  # "manual" holds a release until `headsmith releases approve`
@@ -44,3 +45,25 @@ gate:
 
 # A folder, or the URL of an MLflow server.
 registry: registry
+
+kubeflow:                # for `headsmith run --on kubeflow`
+  host: null             # the URL of Kubeflow Pipelines; inside its cluster, null finds it
+  namespace: null        # your profile, where Kubeflow has many users
+  experiment: headsmith
+  image: null            # null is headsmith-pipeline, at this version of Headsmith
+  service_account: headsmith-pipeline
+  # The rest applies to the pods that tune and train.
+  gpus: 0                # per pod; more than one trains with DDP
+  gpu_resource: nvidia.com/gpu
+  cpus: 2
+  memory: 8Gi
+  shared_memory: 2Gi
+  node_selector: {}
+  tolerations: []        # each with key, operator, value and effect
+  models_volume: null    # a PersistentVolumeClaim of encoders, mounted at /models
+
+cluster:                 # where releases are served
+  namespace: null        # once set, every change of production is rolled out there
+  context: null          # a kubeconfig context; null is the current one
+  deployment: headsmith
+  rollout_minutes: 10

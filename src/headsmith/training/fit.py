@@ -1,23 +1,24 @@
 """One fit. The search and the final training both make this call."""
 
-import logging
 import math
-import warnings
-from contextlib import ExitStack
+import signal
 from dataclasses import dataclass
 from typing import Any, cast
 
 import torch
-from lightning import Callback, LightningModule, Trainer
+from lightning import Callback, Trainer
 from lightning.fabric.plugins.environments.lightning import LightningEnvironment
+from lightning.fabric.utilities.cloud_io import get_filesystem
+from lightning.pytorch.utilities.exceptions import SIGTERMException
 from tokenizers import Tokenizer
 
-from headsmith import progress
 from headsmith.inference.inputs import Inputs
 from headsmith.params import TrainParams
+from headsmith.progress import say
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
 from headsmith.training import encoders, hardware
+from headsmith.training.callbacks import Bar, Checkpoint, quieten
 from headsmith.training.module import ROUNDS, Learner, Referee
 from headsmith.training.network import Network
 
@@ -42,27 +43,58 @@ def with_learning_rate(params: TrainParams) -> TrainParams:
 
 
 def fit(
-    task: Task, labels: Labels, params: TrainParams, title: str, referee: Referee | None = None
+    task: Task,
+    labels: Labels,
+    params: TrainParams,
+    title: str,
+    referee: Referee | None = None,
+    checkpoint: str | None = None,
 ) -> Fitted:
+    """`checkpoint` is a path or URL, unique to these inputs, where a killed fit picks up again."""
     chosen = {"accelerator": hardware.accelerator(params), "precision": hardware.precision(params)}
     resolved = with_learning_rate(params).model_copy(update=chosen)
-    fitted = _fit(task, labels, resolved, title, referee)
+    fitted = _fit(task, labels, resolved, title, referee, checkpoint)
     if math.isfinite(fitted.loss) or params.precision != "auto" or resolved.precision == "32-true":
         return fitted
-    progress.say(f"{title}: the loss is not finite in {resolved.precision}; trying full precision")
-    return _fit(task, labels, resolved.model_copy(update={"precision": "32-true"}), title, referee)
+    say(f"{title}: the loss is not finite in {resolved.precision}; trying full precision")
+    resolved = resolved.model_copy(update={"precision": "32-true"})
+    return _fit(task, labels, resolved, title, referee, checkpoint)
 
 
 def _fit(
-    task: Task, labels: Labels, params: TrainParams, title: str, referee: Referee | None
+    task: Task,
+    labels: Labels,
+    params: TrainParams,
+    title: str,
+    referee: Referee | None,
+    checkpoint: str | None,
 ) -> Fitted:
     torch.manual_seed(params.seed)
     encoder, tokenizer = encoders.load(params)
     inputs = Inputs.of(labels.rows, tokenizer, task.features)
     network = Network(encoder, inputs.features.shape[1], len(labels.axes), params)
 
-    _quieten()
-    trainer = Trainer(
+    trainer = _trainer(params, [Bar(title), *([Checkpoint(checkpoint)] if checkpoint else [])])
+    resume = checkpoint if checkpoint and get_filesystem(checkpoint).exists(checkpoint) else None
+    if resume:
+        say(f"{title}: resuming from a checkpoint")
+    try:
+        learner = Learner(network, inputs, labels, params, referee)
+        trainer.fit(learner, ckpt_path=resume, weights_only=True)
+    except SIGTERMException:
+        # Lightning would exit with 0, and a pre-empted step would pass for a finished one.
+        raise SystemExit(128 + signal.SIGTERM) from None
+    if checkpoint and get_filesystem(checkpoint).exists(checkpoint):
+        get_filesystem(checkpoint).rm(checkpoint)
+
+    params = params.model_copy(update={"revision": encoders.revision(params)})
+    loss, gave_up = (trainer.callback_metrics[name].item() for name in ("loss", "gave_up"))
+    return Fitted(network.cpu().eval(), tokenizer, params, loss, bool(gave_up))
+
+
+def _trainer(params: TrainParams, callbacks: list[Callback]) -> Trainer:
+    quieten()
+    return Trainer(
         accelerator=params.accelerator,
         devices=params.devices,
         # Plain DDP would start the whole command again in each process.
@@ -74,42 +106,9 @@ def _fit(
         reload_dataloaders_every_n_epochs=1,
         use_distributed_sampler=False,
         num_sanity_val_steps=0,
-        callbacks=[_Bar(title)],
+        callbacks=callbacks,
         logger=False,
         enable_checkpointing=False,
         enable_model_summary=False,
         enable_progress_bar=False,
     )
-    trainer.fit(Learner(network, inputs, labels, params, referee))
-    params = params.model_copy(update={"revision": encoders.revision(params)})
-    loss, gave_up = (trainer.callback_metrics[name].item() for name in ("loss", "gave_up"))
-    return Fitted(network.cpu().eval(), tokenizer, params, loss, bool(gave_up))
-
-
-def _quieten() -> None:
-    for name in ("lightning.pytorch", "lightning.fabric"):
-        logging.getLogger(name).setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", module="lightning")
-
-
-class _Bar(Callback):
-    """One bar for the whole fit. Lightning's own would restart at every round."""
-
-    def __init__(self, title: str) -> None:
-        self._title = title
-        self._open = ExitStack()
-
-    def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
-        _quieten()
-        if trainer.is_global_zero:
-            steps = cast(Learner, pl_module).steps_per_round * ROUNDS
-            self._show = self._open.enter_context(progress.bar(self._title, steps))
-
-    def on_train_batch_end(self, trainer: Trainer, *_: Any) -> None:
-        if trainer.is_global_zero:
-            self._show(trainer.global_step)
-
-    def teardown(self, *_: Any, **__: Any) -> None:
-        self._open.close()
-
-    on_exception = teardown

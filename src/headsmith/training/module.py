@@ -40,7 +40,8 @@ class Learner(LightningModule):
     ) -> None:
         super().__init__()
         self.network, self.params, self.referee = network, params, referee
-        self._training = Batcher(inputs, labels.to_train(), labels.axes, params.batch_size)
+        per_device = math.ceil(params.batch_size / params.devices)
+        self._training = Batcher(inputs, labels.to_train(), labels.axes, per_device)
         self._plan = self._training.shuffled(params.epochs, params.seed)
         self.steps_per_round = math.ceil(len(self._plan) / (ROUNDS * params.devices))
 

@@ -1,14 +1,11 @@
 """Optuna's search, through the normal training call."""
 
-import math
 import time
+import warnings
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import optuna
-from optuna.storages import BaseStorage, JournalStorage
-from optuna.storages.journal import JournalFileBackend
+from optuna.samplers import BaseSampler, PartialFixedSampler, TPESampler
 from optuna.trial import FrozenTrial, Trial, TrialState
 
 from headsmith.params import TrainParams, TuneParams
@@ -19,21 +16,7 @@ from headsmith.training.fit import fit, with_learning_rate
 from headsmith.training.module import ROUNDS
 
 SEARCHED = {"epochs", "learning_rate", "head_learning_rate"}
-
-
-def open_study(name: str, location: str | Path) -> optuna.Study:
-    """In a database, given its URL, or in a journal file, given a folder."""
-    optuna.logging.set_verbosity(optuna.logging.CRITICAL)
-    storage: str | BaseStorage = str(location)
-    if isinstance(location, Path):
-        location.mkdir(parents=True, exist_ok=True)
-        storage = JournalStorage(JournalFileBackend(str(location / f"{name}.journal")))
-    return optuna.create_study(
-        study_name=name,
-        storage=storage,
-        load_if_exists=True,
-        pruner=optuna.pruners.MedianPruner(n_startup_trials=1, n_warmup_steps=2),
-    )
+RUN = (TrialState.COMPLETE, TrialState.PRUNED)
 
 
 def search(
@@ -44,17 +27,10 @@ def search(
     budget: TuneParams,
     worker: int = 0,
 ) -> None:
-    """Add trials until a budget is spent. Called again after a kill, it carries on."""
-    for trial in _trials_of(study, worker):
-        if trial.state == TrialState.RUNNING:
-            study.tell(trial.number, state=TrialState.FAIL)
-    # Workers that shared a seed, or a worker that restarted with its own, would repeat trials.
-    seed = hash((start.seed, worker, len(_trials_of(study, worker)))) % 2**32
-    study.sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=4)
-
+    """Run this worker's share of the trials. Called again after a kill, it carries on."""
+    for trial in _trials(study, worker, TrialState.RUNNING):
+        study.tell(trial.number, state=TrialState.FAIL)
     start = with_learning_rate(start)
-    if worker == 0 and not any(map(_counts, _trials_of(study, worker))):
-        study.enqueue_trial(start.model_dump(include=SEARCHED))
 
     def objective(trial: Trial) -> float:
         trial.set_user_attr("worker", worker)
@@ -62,26 +38,20 @@ def search(
         referee = _Referee(trial, time.time() + _seconds_left(study, budget, worker))
         fitted = fit(task, labels, _suggest(trial, start), title, referee)
         say(f"{title}: validation loss {fitted.loss:.4f}{', stopped early' * fitted.gave_up}")
-        if fitted.gave_up or not math.isfinite(fitted.loss):
+        if fitted.gave_up:
             raise optuna.TrialPruned
         return fitted.loss
 
-    while sum(map(_counts, study.trials)) < budget.trials and _has_time(study, budget, worker):
+    share = len(range(worker, budget.trials, budget.workers))
+    while (done := len(_trials(study, worker, *RUN))) < share and _has_time(study, budget, worker):
+        # Workers that shared a seed, or one that restarted with its own, would repeat trials.
+        seed = hash((start.seed, worker, done)) % 2**32
+        sampler: BaseSampler = TPESampler(seed=seed, n_startup_trials=4)
+        if worker == done == 0:
+            with warnings.catch_warnings(action="ignore"):  # It is marked experimental.
+                sampler = PartialFixedSampler(start.model_dump(include=SEARCHED), sampler)
+        study.sampler = sampler
         study.optimize(objective, n_trials=1)
-
-
-def summarise(study: optuna.Study) -> dict[str, Any]:
-    """The best settings, none if no trial finished, and the history."""
-    trials = [trial for trial in study.trials if trial.state.is_finished()]
-    finished = any(trial.state == TrialState.COMPLETE for trial in trials)
-    return {
-        "name": study.study_name,
-        "best": study.best_params if finished else {},
-        "trials": [
-            {"state": trial.state.name.lower(), "loss": trial.value, "params": trial.params}
-            for trial in trials
-        ],
-    }
 
 
 def _suggest(trial: Trial, start: TrainParams) -> TrainParams:
@@ -107,22 +77,16 @@ class _Referee:
         return round_ < ROUNDS and (time.time() > self.deadline or self.trial.should_prune())
 
 
-def _trials_of(study: optuna.Study, worker: int) -> list[FrozenTrial]:
-    return [trial for trial in study.trials if trial.user_attrs.get("worker") == worker]
-
-
-def _counts(trial: FrozenTrial) -> bool:
-    return "worker" in trial.user_attrs and trial.state != TrialState.FAIL
+def _trials(study: optuna.Study, worker: int, *states: TrialState) -> list[FrozenTrial]:
+    return [t for t in study.get_trials(states=states) if t.user_attrs.get("worker") == worker]
 
 
 def _seconds(study: optuna.Study, worker: int, *states: TrialState) -> list[float]:
-    trials = [trial for trial in _trials_of(study, worker) if trial.state in states]
-    return [trial.duration.total_seconds() for trial in trials if trial.duration]
+    return [t.duration.total_seconds() for t in _trials(study, worker, *states) if t.duration]
 
 
 def _seconds_left(study: optuna.Study, budget: TuneParams, worker: int) -> float:
-    spent = _seconds(study, worker, TrialState.COMPLETE, TrialState.PRUNED)
-    return budget.minutes * 60 - sum(spent)
+    return budget.minutes * 60 - sum(_seconds(study, worker, *RUN))
 
 
 def _has_time(study: optuna.Study, budget: TuneParams, worker: int) -> bool:

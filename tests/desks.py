@@ -1,7 +1,7 @@
+"""A quick way to fill tables from text."""
+
 import itertools
 from dataclasses import dataclass
-
-import pytest
 
 from headsmith.data import sql, tables
 from headsmith.data.importing import import_files
@@ -38,19 +38,3 @@ class Desk:
 
     def column(self, query):
         return [value for (value,) in self.rows(query)]
-
-
-@pytest.fixture(scope="session")
-def new_desk(tmp_path_factory):
-    return lambda: Desk(Unversioned(tmp_path_factory.mktemp("desk")))
-
-
-@pytest.fixture
-def desk(new_desk, monkeypatch):
-    monkeypatch.delenv("HEADSMITH_VISITOR_KEY", raising=False)
-    return new_desk()
-
-
-@pytest.fixture
-def versioned_desk(empty_workspace):
-    return Desk(empty_workspace)

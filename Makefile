@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: install demo test lint test-integration images bench constraints
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/headsmith demo
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile --ignore tests/integration
+
+test-integration: $(INSTALLED)
+	scripts/install-servers
+	$(BIN)/pytest --quiet tests/integration
+
+images: $(INSTALLED)
+	scripts/build-images
+
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/accuracy.py "$(or $(DATA),$(error Name the data folder: make bench DATA=DIR))"
+
+# Pins whatever is installed now.
+constraints:
+	{ echo "# The versions that are tested together. Renew with: make constraints"; \
+	  $(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//'; } > constraints.txt

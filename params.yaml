@@ -1,0 +1,69 @@
+# Override any of these for one command with --set section.key=value.
+format: 1
+
+# The headlines' ISO 639 code. It decides the reading speed and the default encoder.
+language: en
+
+label:
+  preset: default      # "paper" follows the effectiveness paper, and ignores the next three
+  window_hours: 48     # clicks count for this long after publication
+  max_gap_minutes: 30  # a longer gap between two views is not reading
+  median_days: 28      # an article is compared with those of this many days before it
+  reading_speed: null  # words a minute (zh, ja: characters); null follows the language
+
+split:
+  test_from: null         # a UTC time, in quotes: everything from then on is a test row
+  test_share: 0.15        # otherwise, this share of the groups, newest first
+  validation_share: 0.15  # of the rest
+  max_groups: 1000        # the most that either share takes
+  seed: 0
+
+train:
+  encoder: null            # a Hugging Face name or a folder; null follows the language
+  revision: null           # a commit or tag of a named encoder
+  freeze: word_embeddings  # or "encoder" (train the head alone), or "nothing"
+  max_tokens: 64
+  epochs: 2                # the search starts from this and the two learning rates
+  batch_size: 32           # headlines per step, over all devices
+  learning_rate: null      # the encoder's; null follows its width
+  head_learning_rate: 0.001
+  dropout: 0.0             # in the encoder; a short fit does as well without, and is quicker
+  accelerator: auto        # or cpu, cuda, mps
+  devices: 1               # more than one trains with DDP
+  precision: auto          # or 32-true, bf16-mixed, 16-mixed
+  seed: 0
+
+tune:
+  trials: 8   # per task; below 2 there is no search
+  minutes: 7  # per task; the search ends at whichever budget runs out first
+  workers: 1  # pods that share the trials, on Kubeflow
+
+gate:
+  approval: automatic  # "manual" holds a release until `headsmith releases approve`
+  clearly: 0.99        # the share of bootstrap samples that makes a difference clear
+  beats_champion: 0.8  # the share in which a challenger must have the lower log loss
+
+# A folder, or the URL of an MLflow server.
+registry: registry
+
+kubeflow:                # for `headsmith run --on kubeflow`
+  host: null             # the URL of Kubeflow Pipelines; inside its cluster, null finds it
+  namespace: null        # your profile, where Kubeflow has many users
+  experiment: headsmith
+  image: null            # null is headsmith-pipeline, at this version of Headsmith
+  service_account: headsmith-pipeline
+  # The rest applies to the pods that tune and train.
+  gpus: 0                # per pod; more than one trains with DDP
+  gpu_resource: nvidia.com/gpu
+  cpus: 2
+  memory: 8Gi
+  shared_memory: 2Gi
+  node_selector: {}
+  tolerations: []        # each with key, operator, value and effect
+  models_volume: null    # a PersistentVolumeClaim of encoders, mounted at /models
+
+cluster:                 # where releases are served
+  namespace: null        # once set, every change of production is rolled out there
+  context: null          # a kubeconfig context; null is the current one
+  deployment: headsmith
+  rollout_minutes: 10

@@ -1,0 +1,80 @@
+import json
+import os
+import shutil
+import sysconfig
+from importlib import resources
+
+import pandas as pd
+import pytest
+
+import newsrooms
+from headsmith import load
+from newsrooms import headsmith
+
+HEADLINES = ["Council approves the budget", "You won't believe what the council did next"]
+RANKING = ("run", "--task", "ranking", "--json", "--set", "tune.trials=0")
+
+
+@pytest.fixture
+def workspace(released, tmp_path):
+    return newsrooms.copy(released, tmp_path / "a newsroom")
+
+
+def dvc(workspace, *arguments, **variables):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    return headsmith(
+        workspace, *arguments, program="dvc", env=os.environ | {"PATH": path} | variables
+    )
+
+
+def test_a_rerun_trains_nothing_and_dvc_shows_the_results(workspace):
+    before = workspace.params.read_text()
+    rerun = headsmith(workspace, "run", "--json", "--set", "gate.approval=manual")
+    assert rerun.stderr == ""
+    assert {task["outcome"] for task in rerun.json["tasks"].values()} == {"unchanged"}
+    assert workspace.params.read_text() == before
+
+    assert "best_baseline" in dvc(workspace, "metrics", "show").stdout
+    assert dvc(workspace, "plots", "show").stderr == ""
+    assert "true_positive_rate" in (workspace.root / "dvc_plots/index.html").read_text()
+
+
+def test_changed_code_makes_every_stage_stale(workspace, tmp_path):
+    source = shutil.copytree(str(resources.files("headsmith")), tmp_path / "code/headsmith")
+    (source / "errors.py").write_text((source / "errors.py").read_text() + "# changed\n")
+    dvc(workspace, "repro", "prepare@ranking", PYTHONPATH=str(source.parent))
+    stale = json.loads(dvc(workspace, "status", "--json").stdout)
+    assert {"label@ranking", "tune@ranking", "train@ranking", "evaluate@ranking"} <= set(stale)
+
+
+def test_new_data_retrains_and_a_rollback_restores_the_earlier_answers_exactly(workspace):
+    before = load(workspace.root)
+    drifted = ["--seed=1", "--start=2025-06-01", "--drift-from=0", "--tests=1500"]
+    headsmith(workspace, "simulate", *drifted, "--articles=1", "--clicks=0")
+    assert headsmith(workspace, *RANKING).json["tasks"]["ranking"]["outcome"] == "released"
+    after = load(workspace.root)
+    assert after.rank(HEADLINES)[0]["score"] != before.rank(HEADLINES)[0]["score"]
+    assert after.score(HEADLINES)[0]["p_clicks"] == before.score(HEADLINES)[0]["p_clicks"]
+
+    headsmith(workspace, "releases", "rollback")
+    assert load(workspace.root).rank(HEADLINES) == before.rank(HEADLINES)
+    assert headsmith(workspace, *RANKING).json["tasks"]["ranking"]["outcome"] == "rejected"
+
+
+def test_shuffled_labels_are_rejected_and_leave_production_alone(workspace, tmp_path):
+    tests = pd.read_parquet(workspace.data / "tests.parquet")
+    tests["headline"] = tests["headline"].sample(frac=1, random_state=0).to_numpy()
+    tests.to_parquet(workspace.data / "tests.parquet")
+    verdict = headsmith(workspace, *RANKING).json["tasks"]["ranking"]
+    assert verdict["outcome"] == "rejected"
+    assert verdict["reasons"][0].startswith("Not clearly better than chance")
+    listed = headsmith(workspace, "releases", "list", "--json").json
+    assert [entry["status"] for entry in listed] == ["rejected", "production"]
+
+
+def test_plain_dvc_passes_over_tasks_with_too_little_data_and_releases_nothing(empty_workspace):
+    headsmith(empty_workspace, "simulate", "--articles=5", "--clicks=0", "--tests=30")
+    dvc(empty_workspace, "repro")
+    assert not (empty_workspace.root / "registry").exists()
+    refusal = headsmith(empty_workspace, "run", fails=True).stderr
+    assert "ranking can't train: it has 21 train, 4 validation, 5 test groups" in refusal

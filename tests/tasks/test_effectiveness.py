@@ -1,0 +1,218 @@
+from datetime import datetime, timedelta
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from headsmith.params import Params
+from headsmith.tasks import TASKS, labelling
+
+PAPER = "label.preset=paper"
+
+# English is read at 168 words a minute, so 168 words take 60 seconds, and B takes 120.
+ARTICLES = """article_id,headline,published_at,word_count
+OLD,From before the log,2024-12-01 08:00,168
+A,Story A,2025-01-01 08:00,168
+B,Story B,2025-01-01 08:00,336
+C,Story C,2025-01-01 08:00,168
+D,Story D,2025-01-01 08:00,168
+E,An hour old,2025-01-04 07:00,168
+"""
+HEADER = "timestamp,session_id,article_id,engaged_seconds,user_agent"
+LOG = """2025-01-01 07:00:00,early,,,
+2025-01-01 09:00:00,front,A,,
+2025-01-01 09:00:30,front,,,
+2025-01-01 09:05:00,front,B,,
+2025-01-01 09:06:00,front,C,,
+2025-01-01 10:00:00,reload,A,,
+2025-01-01 10:00:15,reload,A,,
+2025-01-01 10:00:45,reload,D,,
+2025-01-01 15:00:45,reload,,,
+2025-01-01 11:00:00,bot,A,,Googlebot/2.1
+2025-01-01 11:00:06,bot,C,,Googlebot/2.1
+2025-01-01 11:00:12,bot,D,,Googlebot/2.1
+2025-01-01 12:00:00,engaged,B,120,
+2025-01-01 12:00:12,engaged,C,,
+2025-01-01 12:00:24,engaged,D,,
+2025-01-01 12:00:27,engaged,,,
+2025-01-01 13:00:00,bounce1,A,,
+2025-01-01 13:30:00,bounce2,B,,
+2025-01-01 14:00:00,bounce3,A,,
+2025-01-03 09:00:00,late,C,,
+2025-01-03 09:02:00,late,,,
+2025-01-04 07:30:00,last,E,,
+2025-01-04 07:31:00,last,OLD,,
+2025-01-04 08:00:00,last,,,""".splitlines()
+
+# Clicks have a band from 3 to 3.2, and reading from 41.4 to 45.2.
+BY_THE_PAPER = {
+    "A": (6, (50 + 25 + 50 + 10) / 4, "appealing"),
+    "B": (3, (50 + 10) / 2, None),
+    "C": (4, round((10 + 20 + 100) / 3, 6), None),
+    "D": (3, (100 + 5) / 2, None),
+    "E": (1, 100, "engaging"),
+}
+# No bot, reload, five-hour pause or click after 48 hours; B's engaged seconds replace its gap.
+BY_DEFAULT = {
+    "A": (4, (50 + 75) / 2, "effective"),
+    "B": (3, (50 + 100) / 2, "effective"),
+    "C": (2, 20, "non_effective"),
+    "D": (2, 5, "non_effective"),
+}
+
+
+def labels_of(desk, *overrides):
+    return labelling.label(TASKS["effectiveness"], Params.parse("", overrides), desk.workspace.data)
+
+
+def listing(desk, *overrides):
+    rows = labels_of(desk, *overrides).rows.set_index("article_id")
+    rows = rows[["clicks", "read_percentage", "class"]].astype(object)
+    return {name: tuple(row) for name, row in rows.where(rows.notna(), None).iterrows()}
+
+
+@settings(max_examples=4)
+@given(st.permutations(LOG))
+def test_a_log_worked_out_by_hand_gives_these_labels_in_any_order(new_desk, log):
+    desk = new_desk()
+    desk.add("articles", ARTICLES)
+    desk.add("clicks", "\n".join([HEADER, *log]))
+    assert listing(desk, PAPER) == BY_THE_PAPER
+    assert listing(desk) == BY_DEFAULT
+    assert labels_of(desk).dropped == {
+        "published before the traffic data begins": 1,
+        "too young to label": 1,
+    }
+
+
+def visit(desk, *views, articles=ARTICLES):
+    """Views as (seconds after nine, session, article), in a log long enough for them to mature."""
+    nine = datetime(2025, 1, 1, 9)
+    rows = [f"{nine + timedelta(seconds=at)},{session},{page},," for at, session, page in views]
+    desk.add("articles", articles)
+    desk.add("clicks", "\n".join([HEADER, LOG[0], LOG[-1], *rows]))
+
+
+def test_untimed_views_count_as_clicks_and_leave_the_mean_alone(desk):
+    visit(desk, (0, "a", "A"), (30, "a", ""), (0, "b", "A"), (0, "c", "A"))
+    assert listing(desk)["A"][:2] == (3, 50)
+
+
+def test_scroll_events_do_not_stop_the_clock(desk):
+    visit(desk, (0, "a", "A"), (10, "a", "A"), (20, "a", "A"), (45, "a", ""))
+    assert listing(desk)["A"][:2] == (1, 75)
+
+
+def test_a_five_hour_pause_is_not_reading(desk):
+    visit(desk, (0, "a", "A"), (5 * 3600, "a", ""))
+    assert listing(desk)["A"][:2] == (1, None)
+
+
+def test_logging_in_leaves_a_view_untimed_rather_than_unread(desk):
+    visit(desk, (0, "anonymous", "A"), (20, "member", "B"), (80, "member", ""))
+    assert [listing(desk)[name][1] for name in "AB"] == [None, 50]
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_rows_without_a_visitor_are_not_one_reader(desk, preset):
+    visit(desk, (0, "", "A"), (5, "", "A"), (9, "", "B"), (12, "", ""))
+    assert listing(desk, f"label.preset={preset}")["A"][:2] == (2, None)
+
+
+def test_equal_timestamps_give_the_same_labels_in_either_order(new_desk):
+    views = [(0, "a", "A"), (0, "a", "B"), (30, "a", "")]
+    one, other = new_desk(), new_desk()
+    visit(one, *views)
+    visit(other, *reversed(views))
+    assert listing(one) == listing(other)
+
+
+def test_a_file_imported_twice_counts_once(desk):
+    for _ in range(2):
+        visit(desk, (0, "a", "A"), (30, "a", ""), (40, "", "A"))
+    assert listing(desk, PAPER)["A"][:2] == (2, 50)
+
+
+@pytest.mark.parametrize(
+    ("language", "body", "seconds"), [("fi", "sana " * 125, 30), ("ja", "語" * 490, 60)]
+)
+def test_reading_speed_and_length_follow_the_language(desk, language, body, seconds):
+    articles = f"article_id,headline,published_at,body\nA,Otsikko,2025-01-01 08:00,{body}"
+    visit(desk, (0, "a", "A"), (seconds, "a", ""), articles=articles)
+    assert listing(desk, f"language={language}")["A"][1] == 50
+
+
+def publish(desk, rows):
+    """One article every six hours, with its totals."""
+    frame = pd.DataFrame(rows).rename_axis("article_id").reset_index()
+    frame["published_at"] = pd.date_range("2025-01-01", periods=len(frame), freq="6h")
+    frame["headline"] = frame.get("headline", "Story " + frame["article_id"].astype(str))
+    for table in ("articles", "totals"):
+        desk.add(table, frame.to_csv(index=False))
+
+
+def test_an_article_is_compared_with_the_four_weeks_before_it(desk):
+    publish(desk, [{"clicks": (1000 if n < 300 else 100) + n % 2} for n in range(600)])
+    classes = labels_of(desk).rows["class"]
+    assert classes[450:].tolist() == ["few_clicks", "many_clicks"] * 75
+    assert set(labels_of(desk, PAPER).rows["class"][450:].dropna()) == {"few_clicks"}
+
+
+def test_long_reads_are_compared_with_long_reads(desk):
+    # Each length has articles that hold readers for 30 seconds, and for 50.
+    rows = [
+        {
+            "clicks": 9,
+            "word_count": 168 * (1 + 9 * (n % 2)),
+            "mean_read_seconds": 30 + n // 2 % 2 * 20,
+        }
+        for n in range(16)
+    ]
+    publish(desk, rows)
+    assert labels_of(desk).rows["class"].tolist() == (["non_effective"] * 2 + ["engaging"] * 2) * 4
+
+
+def test_rates_and_counts_never_share_a_median(desk):
+    rates = [{"clicks": 10, "impressions": 100}, {"clicks": 50, "impressions": 5000}]
+    publish(desk, [*rates, {"clicks": 7}, {"clicks": 3}])
+    assert labels_of(desk).rows["class"].tolist() == ["many_clicks", "few_clicks"] * 2
+
+
+def test_only_the_first_of_a_repeated_headline_is_labelled(desk):
+    publish(desk, [{"clicks": n, "headline": text} for n, text in enumerate(["Same", "B", "SAME"])])
+    labels = labels_of(desk)
+    assert labels.rows["article_id"].tolist() == ["0", "1"]
+    assert labels.dropped == {"repeats an earlier headline": 1}
+
+
+def test_the_dead_band_is_left_out_of_training_only(desk):
+    publish(desk, [{"clicks": n * 37 % 101} for n in range(400)])
+    labels = labels_of(desk)
+    assert labels.axes == ["clicks"]
+    assert labels.to_train()["clear"].all()
+    assert len(labels.to_judge("test")) == 60 > labels.to_judge("test")["clear"].sum()
+
+
+def test_a_reading_axis_with_too_few_labels_is_left_out_with_a_note(desk):
+    timed = {"word_count": 168, "mean_read_seconds": 30}
+    publish(desk, [{"clicks": n * 37 % 101, **(timed if n < 9 else {})} for n in range(400)])
+    labels = labels_of(desk).teachable()
+    assert labels.axes == ["clicks"]
+    assert labels.notes[0].startswith("The reading axis is left out")
+
+
+def test_labels_recover_what_the_simulator_planted(simulated):
+    labels = labelling.label(TASKS["effectiveness"], Params(), simulated.data)
+    [truth] = simulated.root.glob("reports/simulation/*/truth_articles.parquet")
+    planted = labels.rows[["article_id"]].merge(pd.read_parquet(truth), how="left")
+    for axis, cause in (("clicks", "appeal"), ("reading", "engagement")):
+        cases = labels.cases[labels.cases["axis"] == axis]
+        assert (
+            planted[cause]
+            .iloc[cases["row"]]
+            .reset_index(drop=True)
+            .corr(cases["target"].reset_index(drop=True))
+            > 0.7
+        )
+    assert labels.notes == ["The data is simulated."]
