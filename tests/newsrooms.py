@@ -13,7 +13,7 @@ from headsmith.data.simulator import Newsroom, simulate
 from headsmith.data.simulator.filling import fill
 
 NEWSROOM = Newsroom(articles=1200, clicks=80_000, tests=500)
-QUICK = ("tune.trials=2", "train.epochs=3", "train.batch_size=64", "train.precision=32-true")
+QUICK = ("tune.trials=2", "train.freeze=nothing", "train.precision=32-true")
 
 
 def build_encoder(folder):
@@ -57,7 +57,7 @@ def headsmith(where, *arguments, fails=False, program="headsmith", **options):
     """Run the real command in a workspace. `.json` is its output, parsed, if it was asked for."""
     done = subprocess.run(
         [sys.executable, "-m", program, *map(str, arguments)],
-        cwd=getattr(where, "root", where),
+        cwd=where.root if isinstance(where, workspace.Workspace) else where,
         capture_output=True,
         text=True,
         **options,

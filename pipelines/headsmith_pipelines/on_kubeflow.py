@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import kfp
-from kfp.client import set_volume_credentials as in_cluster
+from kfp.client import KF_PIPELINES_SA_TOKEN_ENV, KF_PIPELINES_SA_TOKEN_PATH
+from kfp.client.set_volume_credentials import ServiceAccountTokenVolumeCredentials
 from kfp_server_api import ApiException
 from urllib3.exceptions import HTTPError
 
@@ -89,14 +90,12 @@ def _host(params: KubeflowParams) -> str:
 
 
 def _client(host: str, params: KubeflowParams) -> kfp.Client:
-    projected = os.environ.get(
-        in_cluster.KF_PIPELINES_SA_TOKEN_ENV, in_cluster.KF_PIPELINES_SA_TOKEN_PATH
-    )
+    projected = os.environ.get(KF_PIPELINES_SA_TOKEN_ENV, KF_PIPELINES_SA_TOKEN_PATH)
     return kfp.Client(
         host,
         namespace=params.namespace or "kubeflow",
         existing_token=os.environ.get("HEADSMITH_KUBEFLOW_TOKEN"),
-        credentials=in_cluster.ServiceAccountTokenVolumeCredentials(projected)
+        credentials=ServiceAccountTokenVolumeCredentials(projected)
         if Path(projected).exists()
         else None,
     )

@@ -13,7 +13,8 @@ STORE_KEYS = ("HEADSMITH_AWS_ACCESS_KEY_ID", "HEADSMITH_AWS_SECRET_ACCESS_KEY")
 FITS = ("tune", "train")
 SECRETS = {
     **dict.fromkeys(("prepare", "label", "train", "gate", "release"), STORE_KEYS),
-    **dict.fromkeys(("tune", "choose"), ("HEADSMITH_STUDIES",)),
+    "tune": (*STORE_KEYS, "HEADSMITH_STUDIES"),
+    "choose": ("HEADSMITH_STUDIES",),
 }
 # Another try would find the alias restored, roll the old release out, and hide the failure.
 NOT_RETRIED = ("deploy",)
@@ -31,9 +32,8 @@ def place(step: Any, params: KubeflowParams, checkpoints: str) -> None:
         step.set_retry(3 if name in FITS else 1, backoff_duration="30s", backoff_factor=2)
     if params.models_volume and name in ("prepare", *FITS):
         kubernetes.mount_pvc(step, params.models_volume, "/models")
-    if name == "train":
-        step.set_env_variable("HEADSMITH_CHECKPOINTS", checkpoints)
     if name in FITS:
+        step.set_env_variable("HEADSMITH_CHECKPOINTS", checkpoints)
         _equip(step, params)
     else:
         step.set_cpu_request("500m").set_memory_request("2Gi")

@@ -59,7 +59,7 @@ class TrainParams(Section):
     freeze: Literal["word_embeddings", "encoder", "nothing"] = "word_embeddings"
     max_tokens: Annotated[int, Field(ge=8, le=512)] = 64
     epochs: PositiveInt = 2
-    batch_size: PositiveInt = 32
+    batch_size: PositiveInt = 40
     learning_rate: PositiveFloat | None = None
     head_learning_rate: PositiveFloat = 1e-3
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0
@@ -71,7 +71,7 @@ class TrainParams(Section):
 
 class TuneParams(Section):
     trials: NonNegativeInt = 8
-    minutes: PositiveFloat = 7
+    minutes: PositiveFloat = 9
     workers: Annotated[int, Field(ge=1, le=64)] = 1
 
 

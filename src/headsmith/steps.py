@@ -5,7 +5,6 @@ it uses. A task whose labels can't teach anything passes through the later steps
 """
 
 import json
-import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -83,20 +82,25 @@ def choose(shared: Path, study: Path) -> None:
 
 
 def train(task: str, params: Params, labels: Path, study: Path, model: Path) -> None:
-    """Fit with the best settings, export to ONNX, and calibrate."""
+    """Take the best trial's weights, or fit them if they weren't kept; export and calibrate."""
     if not (made := _labels(labels)):
         _write_json(model / "lineage.json", {})
         return
-    from headsmith.training import export, fit
+    from headsmith.training import export, fit, shelf
 
     summary = json.loads((study / "study.json").read_text())
-    settings = params.train.model_copy(update=summary["best"])
-    checkpoints = os.environ.get("HEADSMITH_CHECKPOINTS") or ".headsmith/checkpoints"
-    checkpoint = f"{checkpoints}/{_name_of_work(task, labels, settings)}.ckpt"
-    fitted = fit.fit(tasks.named(task), made, settings, f"{task}: training", checkpoint=checkpoint)
+    kept = summary.pop("weights", None)
+    fitted = shelf.take(kept, tasks.named(task), made) if kept else None
+    if fitted is None:
+        settings = params.train.model_copy(update=summary["best"])
+        checkpoint = shelf.checkpoint(_name_of_work(task, labels, settings))
+        fitted = fit.fit(tasks.named(task), made, settings, f"{task}: training", None, checkpoint)
     say(f"{task}: trained to a validation loss of {fitted.loss:.4f}; exporting")
-    export.export(tasks.named(task), made, fitted, model)
-    _write_json(model / "lineage.json", {"training": fitted.params.model_dump(), "study": summary})
+    share = export.export(tasks.named(task), made, fitted, model).share
+    training = fitted.params.model_dump() | {"share_of_grams": share}
+    _write_json(model / "lineage.json", {"training": training, "study": summary})
+    if kept:
+        shelf.discard(kept)
 
 
 def evaluate(task: str, labels: Path, model: Path, reports: Path) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import headsmith
 from headsmith.errors import HeadsmithError
-from headsmith.inference import answers
+from headsmith.inference import answers, grams
 from headsmith.inference.release import Release, describe
 
 HEADLINES = ["Council approves the budget", "You won't believe what the council did next"]
@@ -25,6 +25,17 @@ def test_the_four_classes_add_up_to_the_two_axes(clicks, reading):
     assert p["p_appealing"] + p["p_effective"] == pytest.approx(p["p_clicks"])
     assert p["p_engaging"] + p["p_effective"] == pytest.approx(p["p_reading"])
     assert p[f"p_{p['class']}"] == max(p[f"p_{name}"] for name in answers.CLASSES.values())
+
+
+@given(st.lists(st.text(st.characters(min_codepoint=1), min_size=1), min_size=1, max_size=4))
+def test_a_texts_grams_do_not_depend_on_its_neighbours(texts):
+    alone, among = (set(grams.hashed(batch)[0]) - {grams.PADDING} for batch in (texts[:1], texts))
+    assert alone == among
+
+
+def test_each_distinct_gram_of_two_to_five_characters_counts_once():
+    # " a", "aa", "a ", " aa", "aaa", "aa ", " aaa", "aaa " and " aaa ".
+    assert (grams.hashed(["aaa"]) != grams.PADDING).sum() == 9
 
 
 def test_what_the_data_could_not_teach_is_null():

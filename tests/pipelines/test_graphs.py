@@ -102,7 +102,7 @@ def test_a_step_gets_only_the_secrets_that_it_needs(steps):
         kind: {key["envVar"] for secret in pod.get("secretAsEnv", ()) for key in secret["keyToEnv"]}
         for kind, _, _, pod in steps
     }
-    assert given["tune"] == {"HEADSMITH_STUDIES"}
+    assert given["choose"] == {"HEADSMITH_STUDIES"}
     assert given["label"] == {"HEADSMITH_AWS_ACCESS_KEY_ID", "HEADSMITH_AWS_SECRET_ACCESS_KEY"}
     assert given["evaluate"] == given["drift"] == given["deploy"] == set()
 

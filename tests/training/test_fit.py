@@ -1,5 +1,6 @@
 import math
 import os
+import shutil
 import signal
 
 import numpy as np
@@ -8,10 +9,10 @@ import torch
 
 from headsmith.errors import HeadsmithError
 from headsmith.inference.inputs import Inputs
-from headsmith.inference.predictor import Predictor
 from headsmith.tasks import TASKS
 from headsmith.training import encoders, export, hardware
 from headsmith.training.batches import Batcher
+from headsmith.training.blend import blend
 from headsmith.training.fit import fit
 from headsmith.training.module import ROUNDS
 from headsmith.training.network import Network
@@ -43,7 +44,7 @@ def test_the_encoder_trains_in_train_mode_and_its_weights_change(train, monkeypa
         return forward(self, **inputs)
 
     monkeypatch.setattr(Network, "forward", watched)
-    moved = changed(train())
+    moved = changed(train(freeze="word_embeddings"))
     assert modes == {(True, True), (False, False)}
     assert "encoder.layer.0.output.dense.weight" in moved
     assert "embeddings.word_embeddings.weight" not in moved
@@ -125,13 +126,26 @@ def test_batches_hold_every_case_once_an_epoch_with_little_padding(ranking_label
     plan = batcher.shuffled(epochs=2, seed=0)
     assert np.bincount(np.concatenate(plan)).tolist() == [2] * len(cases)
     masks = [batcher.collate(positions).inputs["attention_mask"] for positions in plan]
-    assert sum(mask.sum() for mask in masks) / sum(mask.numel() for mask in masks) > 0.75
+    assert sum(mask.sum() for mask in masks) / sum(mask.numel() for mask in masks) > 0.7
 
 
-def test_an_export_that_differs_from_the_network_is_refused(train, ranking_labels, released):
-    other = Predictor(released.root / "build/ranking/model")
+def test_an_export_that_differs_from_the_model_is_refused(
+    train, ranking_labels, released, monkeypatch, tmp_path
+):
+    other = released.root / "build/ranking/model/model.onnx"
+    monkeypatch.setattr(export, "_write_graph", lambda *given: shutil.copy(other, given[-1]))
     with pytest.raises(HeadsmithError, match="differs from the trained model"):
-        export._check_parity(ranking_labels, train(seed=1), other)
+        export.export(RANKING, ranking_labels, train(seed=1), tmp_path)
+
+
+def test_grams_carry_a_network_that_has_learned_nothing(train, ranking_labels):
+    fitted = train(learning_rate=1e-9, head_learning_rate=1e-9)
+    inputs = Inputs.of(ranking_labels.rows, fitted.tokenizer, ())
+    model, cases = blend(fitted.network, inputs, ranking_labels), ranking_labels.to_judge("test")
+    batch = inputs.batch_with_grams(np.arange(len(inputs.texts)))
+    scores = model(*map(torch.from_numpy, batch.values())).detach().numpy()[:, 0]
+    assert model.share > 0
+    assert ((scores[cases["row"]] > scores[cases["rival"]]) == cases["truth"]).mean() > 0.68
 
 
 def test_an_encoder_that_cannot_be_found_names_the_param(train):

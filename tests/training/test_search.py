@@ -1,10 +1,12 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import torch
 
 from headsmith.params import TuneParams
 from headsmith.tasks import TASKS
-from headsmith.training import search, studies
+from headsmith.training import search, shelf, studies
 
 
 class Killed(BaseException):
@@ -36,6 +38,7 @@ def losses(monkeypatch):
         return SimpleNamespace(loss=loss, gave_up=any(referee(n, loss) for n in range(1, 7)))
 
     monkeypatch.setattr(search, "fit", fit)
+    monkeypatch.setattr(shelf, "keep", lambda name, fitted: None)
     return queue
 
 
@@ -70,7 +73,15 @@ def test_workers_share_the_trials_and_repeat_none(run, losses):
     assert len({trial["params"]["learning_rate"] for trial in trials}) == 7
 
 
-def test_the_time_budget_stops_a_trial_and_leaves_the_params_as_they_were(run):
-    summary = run(trials=50, minutes=1e-6)
-    assert [trial["state"] for trial in summary["trials"]] == ["pruned"]
-    assert summary["best"] == {}
+def test_when_time_is_up_only_the_first_trial_finishes(run, losses):
+    losses += [0.6, 0.5]
+    trials = [run(worker, trials=50, minutes=1e-9, workers=2) for worker in (0, 1)][-1]["trials"]
+    assert [trial["state"] for trial in trials] == ["complete", "pruned"]
+
+
+def test_only_the_best_trials_weights_are_kept_and_they_are_what_a_refit_gives(run, ranking_labels):
+    summary = run(trials=3)
+    assert [file.stem for file in Path().rglob("*.safetensors")] == [summary["weights"]]
+    kept = shelf.take(summary["weights"], TASKS["ranking"], ranking_labels)
+    again = search.fit(TASKS["ranking"], ranking_labels, kept.params, "again")
+    torch.testing.assert_close(kept.network.state_dict(), again.network.state_dict())

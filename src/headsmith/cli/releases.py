@@ -27,7 +27,10 @@ def list_(overrides: Overrides = None, as_json: Json = False) -> None:
     if as_json:
         printing.document(entries)
     elif entries:
-        printing.table(entries, ["release", "status", "deployed", "tasks", "created_at", "reasons"])
+        printing.table(entries, ["release", "status", "deployed", "tasks", "created_at"])
+        for entry in entries[:3]:
+            for reason in entry["reasons"]:
+                printing.line(f"{entry['release']}: {reason}")
     else:
         printing.line("There are no releases yet. Make one with: headsmith run")
 

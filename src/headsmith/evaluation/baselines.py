@@ -6,15 +6,13 @@ from typing import Any
 import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from headsmith.evaluation import calibration
+from headsmith.evaluation import calibration, linear
 from headsmith.inference.inputs import Floats
 from headsmith.tasks.labels import Labels
 
 NAMES = ("majority", "length", "section", "tfidf")
-STRENGTHS = (0.3, 1, 3)
 
 
 def predict(labels: Labels, cases: pd.DataFrame) -> dict[str, Floats]:
@@ -28,7 +26,8 @@ def predict(labels: Labels, cases: pd.DataFrame) -> dict[str, Floats]:
 
     predictions = {}
     for name, features in _features(labels.rows):
-        scores = min((_scores(features, train, strength) for strength in STRENGTHS), key=loss)
+        fits = (linear.weights(features, train, strength) for strength in linear.STRENGTHS)
+        scores = min((linear.scores(features, weights) for weights in fits), key=loss)
         axes = calibration.fit(validation, calibration.of_cases(scores, validation))
         predictions[name] = calibration.apply(axes, cases, calibration.of_cases(scores, cases))
     return predictions
@@ -43,18 +42,3 @@ def _features(rows: pd.DataFrame) -> Iterator[tuple[str, Any]]:
         yield "section", OneHotEncoder().fit_transform(rows[["section", "access"]].fillna(""))
     grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 6), min_df=2, sublinear_tf=True)
     yield "tfidf", grams.fit(train["headline"]).transform(rows["headline"])
-
-
-def _scores(features: Any, train: pd.DataFrame, strength: float) -> pd.DataFrame:
-    """Every row's score on each axis, by logistic regression."""
-    # The row of zeros at the end is what NO_RIVAL points to.
-    padded = sparse.vstack([features, sparse.csr_array((1, features.shape[1]))], "csr")
-    scores = {}
-    for axis, cases in train.groupby("axis"):
-        model = LogisticRegression(C=strength, solver="liblinear", random_state=0).fit(
-            padded[cases["row"].to_numpy()] - padded[cases["rival"].to_numpy()],
-            cases["target"] > 0.5,
-            sample_weight=cases["weight"] * (2 * cases["target"] - 1).abs(),
-        )
-        scores[axis] = features @ model.coef_[0]
-    return pd.DataFrame(scores)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from headsmith.inference import grams
+
 Floats = NDArray[np.floating[Any]]
 Positions = NDArray[np.integer[Any]]
-
-NAMES = ("input_ids", "attention_mask", "features")
 
 
 class Columns(Protocol):
@@ -27,6 +27,7 @@ FEATURES: dict[str, Callable[[Columns], Iterable[float]]] = {
 
 @dataclass(frozen=True)
 class Inputs:
+    texts: list[str]
     tokens: list[list[int]]
     features: Floats
 
@@ -38,7 +39,7 @@ class Inputs:
         tokens = [encoding.ids or [0] for encoding in tokenizer.encode_batch_fast(texts)]
         # The constant column keeps the tensor from being empty for a task with no features.
         columns = [[1.0] * len(texts), *(list(FEATURES[name](rows)) for name in features)]
-        return cls(tokens, np.column_stack(columns).astype(np.float32))
+        return cls(texts, tokens, np.column_stack(columns).astype(np.float32))
 
     def lengths(self) -> Positions:
         return np.array([len(ids) for ids in self.tokens], dtype=np.int64)
@@ -50,4 +51,10 @@ class Inputs:
         mask = np.arange(lengths.max()) < lengths[:, None]
         ids = np.zeros(mask.shape, dtype=np.int64)
         ids[mask] = np.concatenate(tokens)
-        return dict(zip(NAMES, (ids, mask.astype(np.int64), self.features[positions]), strict=True))
+        features = self.features[positions]
+        return {"input_ids": ids, "attention_mask": mask.astype(np.int64), "features": features}
+
+    def batch_with_grams(self, positions: Positions) -> dict[str, NDArray[Any]]:
+        """What the exported graph takes."""
+        texts = [self.texts[position] for position in positions]
+        return self.batch(positions) | {"grams": grams.hashed(texts)}

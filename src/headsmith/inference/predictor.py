@@ -67,7 +67,7 @@ class Predictor:
         order = np.argsort(inputs.lengths(), kind="stable")
         for start in range(0, len(order), BATCH_SIZE):
             positions = order[start : start + BATCH_SIZE]
-            raw[positions] = self._session.run(None, inputs.batch(positions))[0]
+            raw[positions] = self._session.run(None, inputs.batch_with_grams(positions))[0]
         return {
             axis: calibration.slope * column + calibration.intercept
             for (axis, calibration), column in zip(self.card.axes.items(), raw.T, strict=True)

@@ -24,7 +24,7 @@ train:
   freeze: word_embeddings  # or "encoder" (train the head alone), or "nothing"
   max_tokens: 64
   epochs: 2                # the search starts from this and the two learning rates
-  batch_size: 32           # headlines per step, over all devices
+  batch_size: 40           # headlines per step, over all devices
   learning_rate: null      # the encoder's; null follows its width
   head_learning_rate: 0.001
   dropout: 0.0             # in the encoder; a short fit does as well without, and is quicker
@@ -35,7 +35,7 @@ train:
 
 tune:
   trials: 8   # per task; below 2 there is no search
-  minutes: 7  # per task; the search ends at whichever budget runs out first
+  minutes: 9  # per task; the search ends at whichever budget runs out first
   workers: 1  # pods that share the trials, on Kubeflow
 
 gate:

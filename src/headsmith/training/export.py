@@ -12,53 +12,56 @@ import torch
 from headsmith import fingerprints
 from headsmith.errors import HeadsmithError
 from headsmith.evaluation import calibration
-from headsmith.inference.inputs import NAMES, Inputs
+from headsmith.inference.inputs import Inputs
 from headsmith.inference.predictor import Calibration, Card, Predictor
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
+from headsmith.training.blend import Blend, blend
 from headsmith.training.fit import Fitted
 
 PARITY_ROWS = 32
 PARITY_TOLERANCE = 1e-3
 
 
-def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> None:
+def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
     if not math.isfinite(fitted.loss):
         raise HeadsmithError(
             f"Training diverged in {fitted.params.precision}: the loss is not finite.\n"
             "Lower train.learning_rate, or set train.precision to 32-true."
         )
+    inputs = Inputs.of(labels.rows, fitted.tokenizer, task.features)
+    model = blend(fitted.network, inputs, labels)
     folder.mkdir(parents=True, exist_ok=True)
     fitted.tokenizer.save(str(folder / "tokenizer.json"))
-    _write_graph(task, fitted, folder / "model.onnx")
+    _write_graph(model, inputs, folder / "model.onnx")
     graph = fingerprints.of_folder(folder)
 
     axes = dict.fromkeys(labels.axes, Calibration())
     card = Card(task=task.name, axes=axes, features=task.features)
     card.write(folder)
     predictor = Predictor(folder)
-    _check_parity(labels, fitted, predictor)
+    _check_parity(model, inputs, labels, predictor)
 
     cases = labels.to_judge("validation")
     axes = calibration.fit(cases, calibration.predict(predictor, labels.rows, cases))
     model_id = fingerprints.of_text(graph, repr(axes))
     card.model_copy(update={"id": model_id, "axes": axes}).write(folder)
     (folder / "seen.json").write_text(json.dumps(labels.seen()))
+    return model
 
 
-def _write_graph(task: Task, fitted: Fitted, path: Path) -> None:
+def _write_graph(model: Blend, inputs: Inputs, path: Path) -> None:
     # Uneven lengths, or the exporter may conclude that the mask does nothing.
-    rows = {"headline": ["a b c d e", "a b", "a"], "access": ["free", "paid", "free"]}
-    example = Inputs.of(rows, fitted.tokenizer, task.features).batch(np.arange(3))
-    any_size = torch.export.Dim.DYNAMIC
+    example = inputs.batch_with_grams(np.argsort(inputs.lengths())[[0, 1, -1]])
+    size = torch.export.Dim.DYNAMIC
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            fitted.network,
+            model,
             tuple(map(torch.from_numpy, example.values())),
-            input_names=NAMES,
+            input_names=list(example),
             output_names=["scores"],
-            dynamic_shapes=({0: any_size, 1: any_size}, {0: any_size, 1: any_size}, {0: any_size}),
+            dynamic_shapes=[{0: size} if n == "features" else {0: size, 1: size} for n in example],
             verbose=False,
         )
     assert program is not None
@@ -69,20 +72,15 @@ def _write_graph(task: Task, fitted: Fitted, path: Path) -> None:
     program.save(path)
 
 
-def _check_parity(labels: Labels, fitted: Fitted, predictor: Predictor) -> None:
-    """The graph, on a padded batch, must agree with the network on each row alone."""
-    rows = labels.rows.sample(min(PARITY_ROWS, len(labels.rows)), random_state=0)
-    inputs = Inputs.of(rows, fitted.tokenizer, predictor.card.features)
-    with torch.inference_mode():
-        expected = torch.cat(
-            [
-                fitted.network(*map(torch.from_numpy, inputs.batch(np.array([row])).values()))
-                for row in range(len(rows))
-            ]
-        )
-    gap = np.abs(np.column_stack(list(predictor.scores(rows).values())) - expected.numpy()).max()
-    if not gap <= PARITY_TOLERANCE:
+@torch.inference_mode()
+def _check_parity(model: Blend, inputs: Inputs, labels: Labels, predictor: Predictor) -> None:
+    """The graph, on a padded batch, must agree with the model on each row alone."""
+    rows = np.linspace(0, len(labels.rows) - 1, PARITY_ROWS, dtype=int)
+    alone = (inputs.batch_with_grams(row).values() for row in rows[:, None])
+    expected = torch.cat([model(*map(torch.from_numpy, batch)) for batch in alone])
+    found = np.column_stack(list(predictor.scores(labels.rows.iloc[rows]).values()))
+    if not (gap := np.abs(found - expected.numpy()).max()) <= PARITY_TOLERANCE:
         raise HeadsmithError(
-            f"The ONNX export of {fitted.params.encoder} differs from the trained model by "
-            f"{gap:.2g}.\nChoose another train.encoder."
+            f"The ONNX export differs from the trained model by {gap:.2g}.\n"
+            "Choose another train.encoder."
         )

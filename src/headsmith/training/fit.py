@@ -42,6 +42,12 @@ def with_learning_rate(params: TrainParams) -> TrainParams:
     return params.model_copy(update={"learning_rate": 1e-4 * (384 / width) ** 1.5})
 
 
+def untrained(task: Task, labels: Labels, params: TrainParams) -> tuple[Network, Tokenizer]:
+    torch.manual_seed(params.seed)
+    encoder, tokenizer = encoders.load(params)
+    return Network(encoder, 1 + len(task.features), len(labels.axes), params), tokenizer
+
+
 def fit(
     task: Task,
     labels: Labels,
@@ -69,10 +75,8 @@ def _fit(
     referee: Referee | None,
     checkpoint: str | None,
 ) -> Fitted:
-    torch.manual_seed(params.seed)
-    encoder, tokenizer = encoders.load(params)
+    network, tokenizer = untrained(task, labels, params)
     inputs = Inputs.of(labels.rows, tokenizer, task.features)
-    network = Network(encoder, inputs.features.shape[1], len(labels.axes), params)
 
     trainer = _trainer(params, [Bar(title), *([Checkpoint(checkpoint)] if checkpoint else [])])
     resume = checkpoint if checkpoint and get_filesystem(checkpoint).exists(checkpoint) else None

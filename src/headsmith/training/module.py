@@ -71,7 +71,7 @@ class Learner(LightningModule):
 
     def training_step(self, batch: Batch) -> Tensor:
         return functional.binary_cross_entropy_with_logits(
-            self.logits(batch), batch.cases["target"], batch.cases["weight"]
+            self.logits(batch), batch.cases["target"], batch.cases["weight"], reduction="sum"
         )
 
     def validation_step(self, batch: Batch) -> None:
@@ -84,7 +84,7 @@ class Learner(LightningModule):
         loss = calibration.loss_when_calibrated(self._validation_cases, logits)
         give_up = not math.isfinite(loss)
         if self.referee and self.trainer.is_global_zero and not give_up:
-            give_up = self.referee(self.current_epoch + 1, loss)
+            give_up = bool(self.referee(self.current_epoch + 1, loss))
         self.trainer.should_stop = self.trainer.strategy.broadcast(give_up)
         # Logged values are all that comes back from DDP's processes.
         self.log_dict({"loss": loss, "gave_up": float(self.trainer.should_stop)})

@@ -1,5 +1,6 @@
 """Optuna's search, through the normal training call."""
 
+import math
 import time
 import warnings
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from headsmith.params import TrainParams, TuneParams
 from headsmith.progress import say
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
+from headsmith.training import shelf, studies
 from headsmith.training.fit import fit, with_learning_rate
 from headsmith.training.module import ROUNDS
 
@@ -35,11 +37,19 @@ def search(
     def objective(trial: Trial) -> float:
         trial.set_user_attr("worker", worker)
         title = f"{task.name}: trial {trial.number + 1}"
-        referee = _Referee(trial, time.time() + _seconds_left(study, budget, worker))
-        fitted = fit(task, labels, _suggest(trial, start), title, referee)
+        # The first trial always finishes: stopped, it would only be trained again afterwards.
+        first = worker == 0 and not _trials(study, worker, *RUN)
+        deadline = math.inf if first else time.time() + _seconds_left(study, budget, worker)
+        params = _suggest(trial, start, _most_epochs(study, start, deadline))
+        fitted = fit(task, labels, params, title, _Referee(trial, deadline))
         say(f"{title}: validation loss {fitted.loss:.4f}{', stopped early' * fitted.gave_up}")
         if fitted.gave_up:
             raise optuna.TrialPruned
+        best = studies.best(study)
+        if not best or fitted.loss < best.values[0]:
+            shelf.keep(studies.name_of(study, trial.number), fitted)
+            if best:
+                shelf.discard(studies.name_of(study, best.number))
         return fitted.loss
 
     share = len(range(worker, budget.trials, budget.workers))
@@ -54,17 +64,26 @@ def search(
         study.optimize(objective, n_trials=1)
 
 
-def _suggest(trial: Trial, start: TrainParams) -> TrainParams:
+def _suggest(trial: Trial, start: TrainParams, most_epochs: int) -> TrainParams:
     def near(name: str) -> float:
         rate = getattr(start, name)
         return trial.suggest_float(name, rate / 3, rate * 3, log=True)
 
     suggested = {
-        "epochs": trial.suggest_int("epochs", start.epochs, 2 * start.epochs),
+        "epochs": trial.suggest_int("epochs", start.epochs, most_epochs),
         "learning_rate": near("learning_rate"),
         "head_learning_rate": near("head_learning_rate"),
     }
     return start.model_copy(update=suggested)
+
+
+def _most_epochs(study: optuna.Study, start: TrainParams, deadline: float) -> int:
+    """Up to twice the starting number, but no more than there is time for."""
+    best = studies.best(study)
+    if not best or not best.duration:
+        return 2 * start.epochs
+    affordable = best.params["epochs"] * (deadline - time.time()) / best.duration.total_seconds()
+    return int(max(start.epochs, min(2 * start.epochs, affordable)))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import optuna
 from optuna.storages import BaseStorage, JournalStorage, RDBStorage
 from optuna.storages.journal import JournalFileBackend
-from optuna.trial import TrialState
+from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy import make_url
 from sqlalchemy.exc import DatabaseError
 
@@ -29,11 +29,22 @@ def open_study(name: str) -> optuna.Study:
     )
 
 
+def best(study: optuna.Study) -> FrozenTrial | None:
+    return study.best_trial if study.get_trials(states=[TrialState.COMPLETE]) else None
+
+
+def name_of(study: optuna.Study, trial: int) -> str:
+    """What a trial's weights are kept under."""
+    return f"{study.study_name}-trial-{trial}"
+
+
 def summarise(study: optuna.Study) -> dict[str, Any]:
     """The best settings, none if no trial finished, and the history."""
+    winner = best(study)
     return {
         "name": study.study_name,
-        "best": study.best_params if study.get_trials(states=[TrialState.COMPLETE]) else {},
+        "best": winner.params if winner else {},
+        "weights": name_of(study, winner.number) if winner else None,
         "trials": [
             {
                 "worker": trial.user_attrs.get("worker"),
