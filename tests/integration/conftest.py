@@ -1,6 +1,10 @@
 """Real servers on loopback. Each starts when a test first asks for it, and lasts the session."""
 
 import pytest
+
+from headsmith.cluster.rollout import Pin
+from headsmith.params import Params
+from headsmith.registry.store import BENTO, Registry
 from integration.servers import control_plane, registry
 
 
@@ -26,3 +30,12 @@ def mlflow_server(tmp_path_factory, postgres, s3):
 def kube(tmp_path_factory):
     with control_plane.kubernetes(tmp_path_factory.mktemp("kube")) as cluster:
         yield cluster
+
+
+@pytest.fixture(scope="session")
+def stored_release(released, s3):
+    """The pin of a real release whose Bento is in the object store."""
+    store = Registry(Params.read(released.params), released.root)
+    entry = store.serving()
+    url = s3.upload(f"{store.location_of(entry)}/{BENTO}", f"stored/{BENTO}")
+    return Pin(entry.release, url, entry.checksum)

@@ -1,22 +1,24 @@
-"""Rollouts and the lease on a real control plane, under the pipeline's own service account."""
+"""The manifests, rollouts and the lease on a real control plane, as the pipeline's account."""
 
 import json
+import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from integration.servers import kubelet
-from integration.servers.control_plane import DEVELOPMENT
-from integration.servers.programs import eventually
 
 from headsmith.cluster import lease
 from headsmith.cluster.rollout import Pin, RolloutFailed, pinned, roll_out
 from headsmith.errors import HeadsmithError
 from headsmith.params import ClusterParams
+from integration.servers import kubelet
+from integration.servers.control_plane import DEVELOPMENT
+from integration.servers.programs import K8S, PATH, ROOT, eventually, run
 
 PARAMS = ClusterParams(namespace="headsmith", rollout_minutes=1)
 IMPATIENT = ClusterParams(namespace="headsmith", rollout_minutes=0.02)
+STRICT_DRY_RUN = ("--dry-run=server", "--warnings-as-errors")
 ONE, TWO = (Pin(n, f"s3://headsmith-releases/{n}/bento.tar", n * 64) for n in "12")
 
 
@@ -38,6 +40,14 @@ def patch(kube, name, spec):
 def pin_by_hand(kube, pin):
     annotations = {f"headsmith/{name}": value for name, value in vars(pin).items()}
     patch(kube, "deployment/headsmith", {"template": {"metadata": {"annotations": annotations}}})
+
+
+def edited(copy, folder, edits):
+    """That folder in a copy of k8s/, with these edits made to its kustomization."""
+    file = shutil.copytree(K8S, copy, dirs_exist_ok=True) / folder / "kustomization.yaml"
+    for old, new in edits.items():
+        file.write_text(file.read_text().replace(old, new))
+    return file.parent
 
 
 def releases_of_pods(kube):
@@ -192,3 +202,50 @@ def test_refusals_name_their_remedy(kube, monkeypatch):
     monkeypatch.setenv("KUBECONFIG", str(kube.admin_kubeconfig))
     with pytest.raises(HeadsmithError, match=r"not found\nApply an overlay"):
         pinned(elsewhere)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [None, {}, {"# - ": "- ", "components/registry": "components/own-registry"}],
+    ids=["development", "production", "production with an ingress and its own registry"],
+)
+def test_overlay_is_accepted_without_a_warning(kube, tmp_path, edits):
+    overlay = DEVELOPMENT if edits is None else edited(tmp_path, "overlays/production", edits)
+    kube.kubectl("apply", "--kustomize", overlay, *STRICT_DRY_RUN)
+
+
+def test_pod_that_is_not_restricted_would_be_noticed(kube):
+    with pytest.raises(RuntimeError, match='would violate PodSecurity "restricted'):
+        kube.kubectl("create", "deployment", "lax", "--image=lax", *STRICT_DRY_RUN)
+
+
+def test_one_line_moves_the_pipeline_to_a_profile(kube, tmp_path):
+    edited(tmp_path, "base/pipeline", {"namespace: kubeflow": "namespace: desk"})
+    rendered = kube.kubectl("kustomize", tmp_path / "overlays/production")
+    assert not [line for line in rendered.splitlines() if line.endswith(" kubeflow")]
+
+
+def test_secrets_are_made_once_and_only_kubeflows_own_is_the_pipelines_to_read(kube):
+    def create():
+        env = {"PATH": PATH, "KUBECONFIG": kube.admin_kubeconfig, "HOME": kube.folder}
+        run([ROOT / "scripts/create-secrets"], env=env)
+        found = get(kube, "secrets", "--all-namespaces")["items"]
+        return {(s["metadata"]["namespace"], s["metadata"]["name"]): s["data"] for s in found}
+
+    made = create()
+    kube.kubectl("delete", "secret", "headsmith-service")
+    assert create() == made
+    keys = made["headsmith", "seaweedfs"]
+    assert made["headsmith", "headsmith-service"]["AWS_SECRET_ACCESS_KEY"] == keys["READER_KEY"]
+    assert keys["WRITER_KEY"] in made["kubeflow", "headsmith-pipeline"].values()
+
+    for namespace, name in made:
+        with pytest.raises(RuntimeError, match="Forbidden"):
+            kube.kubectl("get", "secret", name, "--namespace", namespace, as_pipeline=True)
+    own = "auth can-i get secret/mlpipeline-minio-artifact --namespace=kubeflow"
+    assert kube.kubectl(*own.split(), as_pipeline=True) == "yes\n"
+
+
+def test_pipeline_cannot_change_what_the_pods_run(kube):
+    with pytest.raises(RuntimeError, match="but not the pods themselves"):
+        kube.kubectl("set", "image", "deployment/headsmith", "service=other:1", as_pipeline=True)

@@ -28,6 +28,7 @@ spec:
         - name: fetch
           image: headsmith-service:0.1.0
           command: [python3, -m, headsmith_services.fetch, /release/bento]
+          workingDir: /opt/fetch
           env:
             - name: HEADSMITH_BENTO_URL
               valueFrom:

@@ -9,24 +9,37 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from kubernetes import client, config
+
 from driving import answers
 from integration.servers import kubelet
 from integration.servers.programs import K8S, eventually, find, free_ports, run, started
-from kubernetes import client, config
 
 NAME = NAMESPACE = "headsmith"
 DEVELOPMENT = K8S / "overlays/development"
 CONTROLLERS = "deployment,replicaset,statefulset,serviceaccount,garbagecollector"
+OPERATORS_KINDS = (
+    ("monitoring.coreos.com", "v1", "PodMonitor"),
+    ("monitoring.coreos.com", "v1", "PrometheusRule"),
+    ("traefik.io", "v1alpha1", "Middleware"),
+)
 
 
 @dataclass(frozen=True)
 class Kube:
-    admin_kubeconfig: Path
-    pipeline_kubeconfig: Path
+    folder: Path
+
+    @property
+    def admin_kubeconfig(self):
+        return self.folder / "admin.kubeconfig"
+
+    @property
+    def pipeline_kubeconfig(self):
+        return self.folder / "pipeline.kubeconfig"
 
     def kubectl(self, *arguments, as_pipeline=False, **options):
         kubeconfig = self.pipeline_kubeconfig if as_pipeline else self.admin_kubeconfig
-        flags = [f"--kubeconfig={kubeconfig}", f"--cache-dir={kubeconfig.parent / 'cache'}"]
+        flags = [f"--kubeconfig={kubeconfig}", f"--cache-dir={self.folder / 'cache'}"]
         return run([find("kubectl"), *flags, *arguments], **options)
 
     def reset(self, progress_seconds=5):
@@ -68,7 +81,7 @@ def kubernetes(folder):
     token = secrets.token_hex(16)
     (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
     (folder / "accounts.key").write_bytes(_private_key())
-    kube = Kube(folder / "admin.kubeconfig", folder / "pipeline.kubeconfig")
+    kube = Kube(folder)
     _write_kubeconfig(kube.admin_kubeconfig, port, token)
 
     etcd_flags = f"""
@@ -104,11 +117,27 @@ def kubernetes(folder):
         ):
             stack.enter_context(started([find(program), *flags.split()], is_ready, folder))
         kube.kubectl("create", "namespace", "kubeflow")
+        for kind in OPERATORS_KINDS:
+            kube.kubectl("create", "--filename=-", input=_definition(*kind))
         kube.kubectl("apply", "--kustomize", DEVELOPMENT, "--warnings-as-errors")
         token = kube.kubectl("create", "token", "headsmith-pipeline", "--namespace=kubeflow")
         _write_kubeconfig(kube.pipeline_kubeconfig, port, token.strip())
         kube.reset()
         yield kube
+
+
+def _definition(group, version, kind):
+    """Makes an operator's kind known. It accepts any fields, as the real one would not."""
+    plural = f"{kind.lower()}s"
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    spec = {
+        "group": group,
+        "scope": "Namespaced",
+        "names": {"kind": kind, "plural": plural},
+        "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
+    }
+    header = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+    return json.dumps(header | {"metadata": {"name": f"{plural}.{group}"}, "spec": spec})
 
 
 def _private_key():

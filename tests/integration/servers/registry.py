@@ -10,7 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import boto3
 import yaml
+
 from driving import answers, free_port
 from integration.servers.programs import K8S, PATH, SERVERS, find, free_ports, run, started
 
@@ -31,6 +33,21 @@ class S3:
     @property
     def read_only_env(self):
         return self._env("reader")
+
+    def client(self, env=None):
+        env = env or self.env
+        return boto3.client(
+            "s3",
+            endpoint_url=self.endpoint,
+            region_name=env["AWS_DEFAULT_REGION"],
+            aws_access_key_id=env["AWS_ACCESS_KEY_ID"],
+            aws_secret_access_key=env["AWS_SECRET_ACCESS_KEY"],
+        )
+
+    def upload(self, file, key):
+        """Into the releases' bucket. Returns the URL."""
+        self.client().upload_file(str(file), self.release_bucket, key)
+        return f"s3://{self.release_bucket}/{key}"
 
     def _env(self, identity):
         return {
@@ -128,18 +145,22 @@ class Mlflow:
             client.delete_registered_model(model.name)
 
 
-@contextmanager
-def mlflow(folder, postgres, s3):
+def mlflow_container(port, database, s3):
+    """The manifest's command and environment, with loopback addresses."""
     deployment = next(yaml.safe_load_all((COMPONENT / "mlflow.yaml").read_text()))
     [container] = deployment["spec"]["template"]["spec"]["containers"]
-    program, *flags = container["command"]
-    port = free_port()
-    command = [  # A flag given again replaces the manifest's.
-        *(find(program, SERVERS / "mlflow/bin"), *flags, "--host=127.0.0.1", f"--port={port}"),
-        f"--backend-store-uri=postgresql+psycopg://mlflow@127.0.0.1:{postgres.port}/mlflow",
-    ]
+    # A flag given again replaces the manifest's.
+    addresses = ["--host=127.0.0.1", f"--port={port}", f"--backend-store-uri={database}"]
     env = {variable["name"]: variable.get("value", PASSWORD) for variable in container["env"]}
-    env |= s3.read_only_env | {"PATH": PATH, "HOME": str(folder)}
+    return [*container["command"], *addresses], env | s3.read_only_env
+
+
+@contextmanager
+def mlflow(folder, postgres, s3):
+    port, database = free_port(), f"postgresql+psycopg://mlflow@127.0.0.1:{postgres.port}/mlflow"
+    (program, *flags), env = mlflow_container(port, database, s3)
+    command = [find(program, SERVERS / "mlflow/bin"), *flags]
+    env |= {"PATH": PATH, "HOME": str(folder)}
     server = Mlflow(f"http://127.0.0.1:{port}")
     with started(command, lambda: answers(f"{server.url}/health"), folder, env=env):
         yield server

@@ -1,0 +1,51 @@
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: headsmith
+  namespace: headsmith
+  annotations:
+    traefik.ingress.kubernetes.io/router.entrypoints: websecure
+    traefik.ingress.kubernetes.io/router.tls: "true"
+    traefik.ingress.kubernetes.io/router.middlewares: headsmith-password@kubernetescrd
+spec:
+  # The service asks for no credentials, and another controller would ignore the annotations
+  # above. Change the class only together with that controller's own authentication.
+  ingressClassName: traefik
+  tls:
+    - hosts: [headsmith.example.com]
+      secretName: headsmith-tls
+  rules:
+    - host: headsmith.example.com
+      http:
+        paths:
+          - path: /
+            pathType: Prefix
+            backend:
+              service:
+                name: headsmith
+                port: {name: http}
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  name: password
+  namespace: headsmith
+spec:
+  basicAuth: {secret: headsmith-users, removeHeader: true}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: service-from-ingress
+  namespace: headsmith
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: headsmith}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: traefik}
+          podSelector:
+            matchLabels: {app.kubernetes.io/name: traefik}
+      ports: [{port: 3000}]
