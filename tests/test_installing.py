@@ -56,7 +56,7 @@ print(heavy, do_not_track(), not is_enabled(), HF_HUB_DISABLE_TELEMETRY, is_tele
 def test_duckdb_downloads_no_extension():
     with sql.connect() as connection:
         setting = connection.sql("SELECT current_setting('autoinstall_known_extensions')")
-        assert setting.fetchone() == (False,)
+        assert setting.fetchall() == [(False,)]
 
 
 def test_a_fingerprint_follows_the_source_and_ignores_bytecode(tmp_path):

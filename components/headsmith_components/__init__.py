@@ -1,18 +1,15 @@
-"""One thin Kubeflow component per pipeline step."""
+"""One thin Kubeflow component per pipeline step.
+
+Pods import this module, and there KFP hides `dsl.component`, so the components are next door.
+"""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from kfp import dsl
-
-from headsmith import __version__, telemetry
+from headsmith import telemetry
 from headsmith.errors import HeadsmithError
-
-IMAGE = f"headsmith-pipeline:{__version__}"
-
-component = dsl.component(base_image=IMAGE, install_kfp_package=False)
 
 
 @contextmanager

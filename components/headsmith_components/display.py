@@ -10,6 +10,9 @@ from kfp.dsl import HTML, ClassificationMetrics, Metrics
 
 def show(reports: Path, metrics: Metrics, plots: ClassificationMetrics, page: HTML) -> None:
     shutil.copyfile(reports / "report.html", page.path)
+    # The UI reads metadata alone, but kfp.local reuses a step only if each output has a file.
+    shutil.copyfile(reports / "metrics.json", metrics.path)
+    Path(plots.path).touch()
     figures = json.loads((reports / "metrics.json").read_text())
     if not figures:
         return

@@ -6,9 +6,14 @@ Params travel as text and are validated again, because KFP turns integers in a d
 
 from typing import NamedTuple
 
+from kfp import dsl
 from kfp.dsl import HTML, Artifact, ClassificationMetrics, Dataset, Input, Metrics, Model, Output
 
-from headsmith_components import component
+from headsmith import __version__
+
+IMAGE = f"headsmith-pipeline:{__version__}"
+
+component = dsl.component(base_image=IMAGE, install_kfp_package=False)
 
 
 @component

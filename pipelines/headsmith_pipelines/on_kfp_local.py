@@ -33,7 +33,7 @@ def _execute(params: Params, tasks: Sequence[str], data: DataVersion) -> str:
 
     _stand_in_for_python3()
     sys.stdout = _StepOutput()
-    logging.disable(logging.WARNING)
+    logging.disable(logging.ERROR)
     warnings.simplefilter("ignore")
     runner = local.SubprocessRunner(use_venv=False)
     local.init(runner, str(ROOT / "runs"), str(ROOT / "workspace"), enable_caching=True)
@@ -54,17 +54,18 @@ def _stand_in_for_python3() -> None:
     """
     script = (ROOT / "bin/python3").resolve()
     script.parent.mkdir(parents=True, exist_ok=True)
-    script.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+    # The steps speak on stderr. On stdout, KFP's executor lists their inputs.
+    script.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@" >/dev/null\n')
     script.chmod(0o700)
     os.environ["PATH"] = f"{script.parent}{os.pathsep}{os.environ['PATH']}"
     sys.executable = "python3"
 
 
 class _StepOutput(io.TextIOBase):
-    """Passes on what the steps say, without the executor's account of its inputs."""
+    """Passes on what the steps say, without KFP's rules and indentation."""
 
     def write(self, text: str) -> int:
         line = text.strip()
-        if line and not line.startswith(("[KFP Executor", "-----")):
+        if line and not line.startswith("-----"):
             say(line)
         return len(text)

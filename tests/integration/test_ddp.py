@@ -14,6 +14,7 @@ def test_two_cpu_processes_train_prune_and_write_one_model(
     params = Params.parse(quick.model_dump_json(), ["train.devices=2", "train.accelerator=cpu"])
     study = studies.open_study("ddp")
     unbeatable = study.ask()
+    unbeatable.suggest_int("epochs", 2, 2)
     for round_ in range(1, 7):
         unbeatable.report(0, round_)
     study.tell(unbeatable, 0)

@@ -73,8 +73,8 @@ class Batcher:
         )
 
     def _rows(self, positions: Positions) -> Positions:
-        rows: Positions = np.union1d(self._cases["row"][positions], self._cases["rival"][positions])
-        return rows[rows != NO_RIVAL]
+        sides = [self._cases[side][positions] for side in ("row", "rival")]
+        return np.setdiff1d(sides, NO_RIVAL)
 
     def _cut(self, order: Positions) -> list[Positions]:
         size = self._groups_per_batch
