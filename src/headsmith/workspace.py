@@ -17,6 +17,12 @@ from headsmith.errors import HeadsmithError
 from headsmith.progress import say
 
 IGNORED = ("/.headsmith/", "/build/", "/dvc_plots/", "/registry/", "/reports/")
+TRACKED = (".dvc/config", ".gitignore", "data/.gitignore", "dvc.yaml", "params.yaml")
+AS_HEADSMITH = (
+    *("-c", "user.name=Headsmith"),
+    *("-c", "user.email=headsmith@localhost"),
+    *("-c", "commit.gpgsign=false"),
+)
 DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 
@@ -80,7 +86,7 @@ class Workspace:
 
 
 def init(root: Path, overrides: Sequence[str] = ()) -> Workspace:
-    """Make a workspace. Nothing is committed, so git needs no identity."""
+    """Make a workspace. In a new repository, commit it: `dvc exp` needs a commit to start from."""
     workspace = Workspace(root.resolve())
     templates = resources.files("headsmith") / "templates"
     settings = params.edit((templates / "params.yaml").read_text(), overrides)
@@ -91,6 +97,7 @@ def init(root: Path, overrides: Sequence[str] = ()) -> Workspace:
         raise HeadsmithError(f"{root} is a file.\nName a folder for the workspace.")
 
     workspace.data.mkdir(parents=True, exist_ok=True)
+    new_repository = not (root / ".git").exists()
     _call(["git", "init", "--quiet"], root)
     with (root / ".gitignore").open("a") as ignored:
         ignored.write("\n".join(("", *IGNORED, "")))
@@ -103,6 +110,9 @@ def init(root: Path, overrides: Sequence[str] = ()) -> Workspace:
 
     (root / "dvc.yaml").write_text((templates / "dvc.yaml").read_text())
     workspace.params.write_text(settings)
+    if new_repository:
+        _call(["git", "add", "--force", *TRACKED], root)
+        _call(["git", *AS_HEADSMITH, "commit", "--no-verify", "-m", "Make the workspace"], root)
     return workspace
 
 

@@ -2,15 +2,15 @@
 
 import json
 import os
-import signal
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-import pandas as pd
+import psutil
 import pytest
 import yaml
 
 from driving import answers, free_port, headsmith, post
 from headsmith.data import remote
+from headsmith.tasks.labels import Labels
 from headsmith_components import training
 from integration.servers.programs import K8S, find, run, started
 from integration.servers.registry import mlflow_container
@@ -42,12 +42,14 @@ def container(image):
 
 @contextmanager
 def serving(command, ready, folder):
-    """Buildah stops only a container's first process, so they all get a group to be stopped by."""
-    with started(command, lambda: answers(ready), folder, process_group=0) as server:
+    """With chroot isolation, a container's workers would outlive it."""
+    with started(command, lambda: answers(ready), folder) as server:
         try:
             yield
         finally:
-            os.killpg(server.pid, signal.SIGKILL)
+            for process in psutil.Process(server.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
 
 
 @pytest.fixture
@@ -108,8 +110,7 @@ def test_pipeline_image_labels_data_from_the_remote(s3, empty_workspace, volume,
         run(inside(["python3", "-c", "import headsmith.training.fit, psycopg"]))
         run(inside(["headsmith", "init", "newsroom"]))
 
-    [rows] = (volume / "labels").glob("*.parquet")
-    assert set(pd.read_parquet(rows)["split"]) == {"train", "validation", "test"}
+    assert set(Labels.read(volume / "labels").rows["split"]) == {"train", "validation", "test"}
 
 
 def test_registry_image_serves_from_postgresql(postgres, s3, tmp_path):

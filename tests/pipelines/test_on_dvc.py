@@ -74,7 +74,8 @@ def test_shuffled_labels_are_rejected_and_leave_production_alone(workspace, tmp_
 
 def test_plain_dvc_passes_over_tasks_with_too_little_data_and_releases_nothing(empty_workspace):
     headsmith(empty_workspace, "simulate", "--articles=5", "--clicks=0", "--tests=30")
-    dvc(empty_workspace, "repro")
+    dvc(empty_workspace, "exp", "run", "--set-param", "split.seed=3")
+    assert '"seed":3' in (empty_workspace.root / "build/ranking/plan/labelling.json").read_text()
     assert not (empty_workspace.root / "registry").exists()
     refusal = headsmith(empty_workspace, "run", fails=True).stderr
     assert "ranking can't train: it has 21 train, 4 validation, 5 test groups" in refusal

@@ -216,3 +216,10 @@ def test_labels_recover_what_the_simulator_planted(simulated):
             > 0.7
         )
     assert labels.notes == ["The data is simulated."]
+
+
+def test_traffic_that_matches_no_article_gives_no_labels_and_says_why(desk):
+    visit(desk, (0, "a", "another site's id"))
+    labels = labels_of(desk).teachable()
+    assert labels.rows.empty
+    assert "4 left out: no traffic" in labels.shortfall()

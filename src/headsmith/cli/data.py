@@ -102,6 +102,7 @@ def simulate(
     output: Annotated[
         Path | None, Option(metavar="DIR", help="Write the raw files here, and import nothing.")
     ] = None,
+    overrides: Overrides = None,
     as_json: Json = False,
 ) -> None:
     """Fill the workspace with a simulated newsroom whose truth is known."""
@@ -116,7 +117,7 @@ def simulate(
         else:
             printing.line(f"Wrote simulated {', '.join(files)} and their truth to {output}")
         return
-    results = fill(here()[0], newsroom)
+    results = fill(here(overrides)[0], newsroom)
     if as_json:
         printing.document({"simulated": True, "tables": list(map(asdict, results))})
     else:

@@ -44,6 +44,8 @@ def demo(
     say(f"Simulating a newsroom in {folder}")
     fill(made, Newsroom())
     verdicts = engines.run(made, Params.read(made.params, overrides or ()))
+    if not as_json:
+        pipeline.report(verdicts)
 
     release = headsmith.load(folder)
     asks = {"effectiveness": release.score, "ranking": release.rank}
@@ -56,7 +58,6 @@ def demo(
         printing.document(pipeline.summary(verdicts) | sample)
         return
 
-    pipeline.report(verdicts)
     printing.line("\nWhat the simulated readers would make of four wordings:\n")
     printing.table(rows, [name for name in answers.SHOWN if name != "score"])
     command = (
