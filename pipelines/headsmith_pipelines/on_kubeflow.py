@@ -167,7 +167,8 @@ def _calling(host: str, aftermath: str = "") -> Iterator[None]:
         elif error.status in (401, 403):
             problem = (
                 f"Kubeflow at {host} refused access ({error.status}).\nPut a valid token in "
-                "HEADSMITH_KUBEFLOW_TOKEN. Check kubeflow.namespace and kubeflow.service_account."
+                "HEADSMITH_KUBEFLOW_TOKEN. Check kubeflow.namespace, and that the server's "
+                "ALLOWEDSERVICEACCOUNTS lists kubeflow.service_account."
             )
         else:
             problem = f"Kubeflow at {host} answered {error.status}: {str(error.body)[:500]}"

@@ -55,6 +55,10 @@ spec:
         - name: service
           image: headsmith-service:0.1.0
           command: [bentoml, serve, /release/bento, --host, 0.0.0.0, --port, "3000"]
+          env:
+            - name: OMP_NUM_THREADS
+              valueFrom:
+                resourceFieldRef: {resource: limits.cpu}
           ports:
             - {name: http, containerPort: 3000}
           startupProbe:

@@ -29,7 +29,9 @@ def unpack(file: Path, checksum: str, bento: Path) -> None:
     bento.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=bento.parent) as scratch, tarfile.open(file) as tar:
         unpacked = Path(scratch, "bento")
-        tar.extractall(unpacked, filter="data")
+        # Debian 12's Python predates extraction filters. There, the checksum has to do.
+        tar.extraction_filter = getattr(tarfile, "data_filter", None)
+        tar.extractall(unpacked)
         try:
             unpacked.rename(bento)
         except OSError:

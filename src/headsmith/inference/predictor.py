@@ -1,6 +1,7 @@
 """One task's model, as it is stored and served."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any, Self
 
@@ -55,8 +56,12 @@ class Predictor:
         self.card = Card.read(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Left to itself it starts a thread for each of the node's cores, whatever a pod may use.
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        options.intra_op_num_threads = int(threads) if threads.isdigit() else 0
         self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", providers=["CPUExecutionProvider"]
+            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
         )
 
     def scores(self, rows: Columns) -> dict[str, Floats]:
