@@ -12,17 +12,18 @@ RUN apt-get update && \
     python3 -m venv /opt/venv
 ENV PATH=/opt/venv/bin:$PATH
 
-# `cpu`, or a CUDA build such as `cu130`, which brings the CUDA libraries with it.
-ARG TORCH=cpu
-# Empty to look only where pip's own settings say.
-ARG TORCH_INDEX=https://download.pytorch.org/whl/${TORCH}
+# Which build of torch: `cpu`, or a CUDA one such as `cu130`. Empty takes pip's default, which on
+# Linux is for CUDA and brings its libraries.
+ARG TORCH=
+# The index that has that build, if pip's own settings don't. PyTorch's install page gives it.
+ARG TORCH_INDEX=
 
 # The libraries come first, so that a change of code rebuilds one small layer.
 WORKDIR /opt/source
 COPY constraints.txt pyproject.toml ./
 RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
     pip install --no-cache-dir --no-deps ${TORCH_INDEX:+--index-url $TORCH_INDEX} \
-        "$(grep '^torch==' constraints.txt)+$TORCH" && \
+        "$(grep '^torch==' constraints.txt)${TORCH:++$TORCH}" && \
     python3 -c "import sys, tomllib; \
 print(*tomllib.load(sys.stdin.buffer)['project']['dependencies'], sep='\n')" \
         <pyproject.toml >requirements.txt && \
