@@ -31,7 +31,9 @@ images: $(INSTALLED)
 	scripts/build-images
 
 bench: $(INSTALLED)
-	$(BIN)/python benchmarks/accuracy.py "$(or $(DATA),$(error Name the data folder: make bench DATA=DIR))"
+	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
+	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
+	$(BIN)/python benchmarks/training.py "$(DATA)"
 
 # Pins whatever is installed now.
 constraints:
