@@ -155,6 +155,12 @@ def test_an_encoder_that_cannot_be_found_names_the_param(train):
         train(encoder="nobody/nothing")
 
 
+def test_an_encoder_without_its_tokenizer_is_refused(train, encoder, tmp_path):
+    shutil.copytree(encoder, tmp_path / "half", ignore=shutil.ignore_patterns("tokenizer*"))
+    with pytest.raises(HeadsmithError, match="tokenizer's files are missing"):
+        train(encoder=str(tmp_path / "half"))
+
+
 def test_more_devices_than_there_are_is_refused(train):
     with pytest.raises(HeadsmithError, match="asks for 99 cuda"):
         train(accelerator="cuda", devices=99)

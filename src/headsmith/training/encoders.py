@@ -17,10 +17,18 @@ from headsmith.progress import say
 def load(params: TrainParams) -> tuple[PreTrainedModel, Tokenizer]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    # On a CPU and texts this short, fused attention's backward pass takes a third of each step.
-    attention = "eager" if params.accelerator == "cpu" else None
-    encoder = _pretrained(AutoModel, params, dtype=torch.float32, attn_implementation=attention)
-    tokenizer = getattr(_pretrained(AutoTokenizer, params), "backend_tokenizer", None)
+    try:
+        try:
+            # Once downloaded, an encoder needs no network and never changes unasked.
+            encoder, tokenizer = _pretrained(params, local_files_only=True)
+        except OSError:
+            say(f"Fetching {params.encoder}")
+            encoder, tokenizer = _pretrained(params, local_files_only=False)
+    except (OSError, ValueError) as error:
+        raise HeadsmithError(
+            f"The encoder {params.encoder} could not be loaded: {str(error).splitlines()[0]}\n"
+            "Set train.encoder to a model's name on huggingface.co, or to a folder that holds one."
+        ) from None
     if tokenizer is None:
         raise HeadsmithError(
             f"{params.encoder} has a tokenizer that can't be served without transformers.\n"
@@ -41,19 +49,18 @@ def revision(params: TrainParams) -> str | None:
     return Path(config).parent.name if isinstance(config, str) else params.revision
 
 
-def _pretrained(loader: Any, params: TrainParams, **options: Any) -> Any:
+def _pretrained(params: TrainParams, local_files_only: bool) -> tuple[Any, Any]:
     name = str(params.encoder)
+    options: dict[str, Any] = {"local_files_only": local_files_only}
     if not Path(name).is_dir():
         options["revision"] = params.revision
-    try:
-        try:
-            # Once downloaded, an encoder needs no network and never changes unasked.
-            return loader.from_pretrained(name, local_files_only=True, **options)
-        except OSError:
-            say(f"Fetching {name}")
-            return loader.from_pretrained(name, **options)
-    except (OSError, ValueError) as error:
-        raise HeadsmithError(
-            f"The encoder {name} could not be loaded: {str(error).splitlines()[0]}\n"
-            "Set train.encoder to a model's name on huggingface.co, or to a folder that holds one."
-        ) from None
+    # On a CPU and texts this short, fused attention's backward pass takes a third of each step.
+    attention = "eager" if params.accelerator == "cpu" else None
+    encoder = AutoModel.from_pretrained(
+        name, dtype=torch.float32, attn_implementation=attention, **options
+    )
+    tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    # Without its files, transformers makes a tokenizer that knows no words, and says nothing.
+    if len(tokenizer) < encoder.get_input_embeddings().num_embeddings / 2:
+        raise OSError("its tokenizer's files are missing.")
+    return encoder, getattr(tokenizer, "backend_tokenizer", None)
