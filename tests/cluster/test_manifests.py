@@ -78,7 +78,6 @@ class Pod:
         (Pod("monitoring", "prometheus"), {"headsmith"}),
         (Pod("traefik", "traefik"), {"headsmith"}),
     ],
-    ids=str,
 )
 def test_each_pod_reaches_only_what_it_needs(pod, reachable):
     def reaches(name, port):
