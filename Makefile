@@ -21,7 +21,7 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 test: lint
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile --ignore tests/integration
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal --ignore tests/integration
 
 test-integration: $(INSTALLED)
 	scripts/install-servers

@@ -47,11 +47,11 @@ def answers(url):
 
 
 @contextmanager
-def served(workspace):
+def served(workspace, log=sys.__stderr__):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     with running(
-        [*COMMAND, "serve", "--port", port], f"{url}/readyz", cwd=workspace, stdout=sys.__stderr__
+        [*COMMAND, "serve", "--port", port], f"{url}/readyz", cwd=workspace, stdout=log, stderr=log
     ):
         yield url
 

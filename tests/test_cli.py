@@ -49,6 +49,11 @@ def test_score_keeps_a_tables_rows_and_columns_and_its_text_stays_text(released,
     assert scored["headline"][0] == "'=Budget passes"
     assert scored["p_clicks"].notna().tolist() == [True, False, True]
 
+    for _ in range(2):
+        headsmith(released, "score", "--input", result, "--output", result)
+    again = pd.read_csv(result, dtype=str)
+    assert again[["headline", "p_clicks"]].equals(scored[["headline", "p_clicks"]])
+
 
 def test_rank_compares_within_each_test(released, tmp_path):
     (tmp_path / "in.csv").write_text("test_id,headline\n1,Rents rise\n2,Alone\n1,Why rents rise\n")

@@ -1,5 +1,6 @@
 import json
 from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import psutil
 import pytest
@@ -11,8 +12,13 @@ HEADLINES = ["Council approves the budget", "You won't believe what the council 
 
 
 @pytest.fixture(scope="module")
-def url(released):
-    with served(released.root) as url:
+def log(tmp_path_factory):
+    return tmp_path_factory.mktemp("service") / "log"
+
+
+@pytest.fixture(scope="module")
+def url(released, log):
+    with log.open("w") as file, served(released.root, file) as url:
         yield url
 
 
@@ -45,3 +51,12 @@ def test_a_bad_request_is_refused_with_its_cause(url, body, status):
         post(f"{url}/score", body)
     assert refusal.value.code == status
     assert status == 413 or json.load(refusal.value)["error"]
+
+
+def test_a_draft_in_a_malformed_request_stays_out_of_the_log(url, log):
+    with pytest.raises(HTTPError):
+        urlopen(f"{url}/score", b'{"headlines": ["Embargoed"]}')  # Sent as a form.
+    with pytest.raises(HTTPError):
+        post(f"{url}/score", {"headlines": "Embargoed"})
+    assert "initialized" in log.read_text()
+    assert "Embargoed" not in log.read_text()

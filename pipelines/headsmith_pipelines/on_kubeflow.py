@@ -44,6 +44,13 @@ def compile_to(file: Path, params: Params, tasks: Sequence[str], source: str) ->
         )
     if file.suffix not in (".yaml", ".yml"):
         raise HeadsmithError(f"Kubeflow reads pipelines as YAML.\nName the file {file.stem}.yaml.")
+    encoder = params.train.encoder
+    if encoder and Path(encoder).expanduser().is_dir() and not encoder.startswith("/models/"):
+        raise HeadsmithError(
+            f"Pods can't read the encoder at {encoder}.\n"
+            "Put it on kubeflow.models_volume, and set train.encoder to /models/NAME."
+        )
+    params = params.for_pods()
     if gpus := params.kubeflow.gpus:
         # A pod that is paid for as a GPU pod must fail, not crawl, if it can't see the GPU.
         train = params.train.model_copy(update={"accelerator": "cuda", "devices": gpus})

@@ -29,7 +29,9 @@ def place(step: Any, params: KubeflowParams, checkpoints: str) -> None:
     if name in SECRETS:
         kubernetes.use_secret_as_env(step, NAME, {key: key for key in SECRETS[name]})
     if name not in NOT_RETRIED:
-        step.set_retry(3 if name in FITS else 1, backoff_duration="30s", backoff_factor=2)
+        # By default a container that exits is not retried, nor is anything after its first hour.
+        retries = 3 if name in FITS else 1
+        step.set_retry(retries, "30s", 2, backoff_max_duration="168h", policy="Always")
     if params.models_volume and name in ("prepare", *FITS):
         kubernetes.mount_pvc(step, params.models_volume, "/models")
     if name in FITS:

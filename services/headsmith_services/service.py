@@ -1,12 +1,13 @@
 """The BentoML service: the editor's operations over HTTP."""
 
+import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import bentoml
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidationError
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import JSONResponse
 
@@ -18,9 +19,13 @@ MAX_HEADLINES = 1000
 MAX_BODY_BYTES = 1_000_000
 
 
+def _quotes_no_request(record: logging.LogRecord) -> bool:
+    """BentoML logs validation errors, which quote the request. Drafts must stay out of logs."""
+    return not (record.exc_info and isinstance(record.exc_info[1], ValidationError))
+
+
 class Question(bentoml.IODescriptor):
-    # BentoML logs validation errors, and drafts must stay out of logs.
-    model_config = ConfigDict(hide_input_in_errors=True, extra="forbid")
+    model_config = ConfigDict(extra="forbid")
 
     headlines: list[str] = Field(min_length=1, max_length=MAX_HEADLINES)
     access: str | None = None
@@ -38,6 +43,7 @@ class Answer(bentoml.IODescriptor):
 )
 class Headsmith:
     def __init__(self) -> None:
+        logging.getLogger("bentoml._internal.server.http_app").addFilter(_quotes_no_request)
         bundled = Path(__file__).parents[1] / archive.MODELS.name
         self._release = Release(Path(os.environ.get("HEADSMITH_MODELS", bundled)))
         for task in self._release.tasks:

@@ -123,6 +123,10 @@ class Params(Section):
     kubeflow: KubeflowParams = KubeflowParams()
     cluster: ClusterParams = ClusterParams()
 
+    def for_pods(self) -> Self:
+        """Without this machine's way to the registry, which may hold a password."""
+        return self.model_copy(update={"registry": Params().registry})
+
     @classmethod
     def read(cls, path: Path, overrides: Sequence[str] = ()) -> Self:
         """Read a params file, then apply `section.key=value` overrides."""

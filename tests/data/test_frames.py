@@ -1,9 +1,12 @@
+from functools import partial
+
 import pandas as pd
 import pytest
 
 from headsmith.data.frames import read_frame, write_frame
 from headsmith.errors import HeadsmithError
 
+read_workbook = partial(pd.read_excel, engine="calamine")
 FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "{=A1}"]
 
 
@@ -44,9 +47,10 @@ def test_what_is_written_reads_back(tmp_path, suffix):
 )
 def test_text_never_becomes_a_formula(tmp_path, name, expected):
     write_frame(pd.DataFrame({"headline": FORMULAS, "=1+1": "-5"}), tmp_path / name)
-    frame = read_frame(tmp_path / name, ["headline"])
-    assert list(frame.headline) == expected
-    assert (frame.columns[1], frame.iloc[0, 1]) == (expected[0], "-5")
+    stored = (pd.read_csv if name.endswith("csv") else read_workbook)(tmp_path / name, dtype=str)
+    assert list(stored.headline) == expected
+    assert (stored.columns[1], stored.iloc[0, 1]) == (expected[0], "-5")
+    assert list(read_frame(tmp_path / name, ["headline"]).headline) == FORMULAS
 
 
 def test_a_failed_write_leaves_the_earlier_file(desk):

@@ -29,3 +29,9 @@ def test_addresses_of_one_page_are_one(url):
 )
 def test_what_tells_pages_apart_is_kept(url, expected):
     assert normalise(url) == normalise(expected) == expected
+
+
+def test_story_ids_and_fragment_routes_keep_articles_apart():
+    assert normalise("a.example/article.php?sid=12") == "a.example/article.php?sid=12"
+    assert normalise("a.example/article.php?sid=9f86d081884c7d65") == "a.example/article.php"
+    assert normalise("a.example/#/story/5?token=x") == "a.example#/story/5"

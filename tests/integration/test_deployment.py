@@ -64,6 +64,7 @@ def test_a_failed_rollout_restores_the_cluster_and_the_registry(root, params, ku
         with pytest.raises(HeadsmithError, match="Release 1 is production again"):
             steps.deploy(params)
     assert listed(root) == ([("2", "retired", False), ("1", "production", True)], "")
+    assert submit("r2", "r1").outcome == "rejected"
 
 
 PROMOTE = """

@@ -74,7 +74,7 @@ def test_unpushed_data_is_caught_before_submission(workspace):
     refusal = headsmith(workspace, *kubeflow, fails=True).stderr
     assert refusal == "The remote lacks this version of tests.\nPublish it with: headsmith push\n"
     assert remote.resolve(url) == first
-    headsmith(workspace, "compile", "pipeline.yaml")
+    headsmith(workspace, "compile", "pipeline.yaml", "--set=train.encoder=/models/tiny")
     assert url in (workspace.root / "pipeline.yaml").read_text()
 
 

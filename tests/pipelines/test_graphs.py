@@ -17,6 +17,7 @@ CLUSTER = [
     "kubeflow.tolerations=[{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]",
     "kubeflow.models_volume=encoders",
     "tune.workers=3",
+    "registry=http://ada:hunter2@localhost:5000",
     "cluster.namespace=headsmith",
 ]
 
@@ -94,6 +95,7 @@ def test_gpu_pods_train_on_all_their_gpus_or_fail(spec):
     inputs = spec[0]["root"]["inputDefinitions"]["parameters"]
     train = Params.parse(inputs["params"]["defaultValue"]).train
     assert (train.accelerator, train.devices) == ("cuda", 2)
+    assert "hunter2" not in str(spec)
     assert all(parameter["description"] for parameter in inputs.values())
 
 
@@ -112,7 +114,11 @@ def test_what_reads_the_world_is_never_cached_and_the_rest_is_keyed_on_the_code(
     assert uncached == {"prepare", "gate", "release", "deploy"}
     for kind, task, *_ in steps:
         assert kind in {*uncached, "choose"} or "code" in task["inputs"]["parameters"]
-        assert ("retryPolicy" in task) == (kind != "deploy")
+        if kind == "deploy":
+            assert "retryPolicy" not in task
+        else:
+            assert task["retryPolicy"]["backoffMaxDuration"] == "604800s"
+            assert "ALWAYS" in task["retryPolicy"]["policy"].upper()
 
 
 def test_params_travel_as_text_and_nothing_is_installed_at_start(spec, steps):
@@ -125,3 +131,8 @@ def test_params_travel_as_text_and_nothing_is_installed_at_start(spec, steps):
 def test_a_remote_that_pods_cannot_reach_is_refused(tmp_path):
     with pytest.raises(HeadsmithError, match="Pods can't reach"):
         on_kubeflow.compile_to(tmp_path / "p.yaml", Params(), TASKS, "/mnt/dvc")
+
+
+def test_an_encoder_folder_on_this_machine_is_refused(tmp_path):
+    with pytest.raises(HeadsmithError, match="Pods can't read the encoder"):
+        compiled(tmp_path, [f"train.encoder={tmp_path}"])

@@ -223,3 +223,86 @@ def test_traffic_that_matches_no_article_gives_no_labels_and_says_why(desk):
     labels = labels_of(desk).teachable()
     assert labels.rows.empty
     assert "4 left out: no traffic" in labels.shortfall()
+
+
+def test_a_stray_row_or_a_missing_export_does_not_count_as_coverage(desk):
+    hours = pd.date_range("2025-03-01", "2025-03-31", freq="h")
+    rows = [
+        f"{hour},s{n},{page},,"
+        for n, hour in enumerate(hours)
+        for page in "ABC"
+        if not 10 <= hour.day <= 20
+    ]
+    desk.add("clicks", "\n".join([HEADER, "1999-01-01 00:00,stray,,,", *rows]))
+    desk.add(
+        "articles",
+        "article_id,headline,published_at\nA,a,2025-02-01\nB,b,2025-03-02\nC,c,2025-03-09",
+    )
+    assert list(listing(desk)) == ["B"]
+    assert labels_of(desk).dropped == {"its first hours fall in a gap in the traffic data": 2}
+
+
+def test_totals_label_only_articles_whose_first_hours_they_cover(desk):
+    days = {"A": "01-10", "B": "02-10", "C": "03-10", "D": "03-31"}
+    desk.add(
+        "articles",
+        "\n".join(
+            [
+                "article_id,headline,published_at",
+                *(f"{a},{a},2025-{day}" for a, day in days.items()),
+            ]
+        ),
+    )
+    march = [f"{article},5,2025-03-01,2025-03-31" for article in days]
+    desk.add(
+        "totals",
+        "\n".join(
+            [
+                "article_id,clicks,period_start,period_end",
+                "A,90,2025-01-01,2025-01-31",
+                "X,1,,",
+                *march,
+            ]
+        ),
+    )
+    assert {article: row[0] for article, row in listing(desk).items()} == {"A": 95, "C": 5}
+    assert labels_of(desk).notes == ["1 rows of totals match no article by id, URL or headline."]
+
+
+def test_an_undated_article_needs_a_launch_in_the_log(desk):
+    day = 86_400
+    launch = [(3 * day + n, f"s{n}", "NEW") for n in range(10)]
+    visit(
+        desk,
+        *launch,
+        (3 * day, "a", "OLD"),
+        (9 * day, "b", ""),
+        articles="article_id,headline\nOLD,Old\nNEW,New",
+    )
+    assert list(listing(desk)) == ["NEW"]
+
+
+def test_traffic_finds_its_article_by_path_or_despite_a_query_and_counts_once(desk):
+    desk.add(
+        "articles",
+        "article_id,url,headline\n1,https://a.example/one,One\n2,https://a.example/two,Two\n3,,Three",
+    )
+    desk.add(
+        "totals",
+        "url,headline,clicks\n/one,,5\nhttps://a.example/one?from=front,,2\n/two,,4\n/3,Three,1\nb.example/one,,99",
+    )
+    desk.add("totals", "article_id,clicks\n2,4")
+    assert {article: row[0] for article, row in listing(desk).items()} == {"1": 7, "2": 4, "3": 1}
+
+
+def test_likely_mistakes_in_an_export_are_pointed_out(desk):
+    visit(
+        desk,
+        (0, "a", "A"),
+        (30, "a", ""),
+        articles="article_id,headline,published_at\nA,a,2025-01-01 17:00",
+    )
+    assert labels_of(desk).notes[:2] == [
+        "1 articles have reading times but need a body or word_count.",
+        "1 views come before their article's published_at. Check the time zones.",
+    ]

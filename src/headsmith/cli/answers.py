@@ -154,4 +154,9 @@ def _with_answers(
     asked = frame[frame["headline"].fillna("").str.strip() != ""]
     given = asked[beside].fillna("").str.strip() if beside in frame else [None] * len(asked)
     answers = pd.DataFrame(ask(list(asked["headline"]), list(given)), asked.index, fields)
-    return frame.join(answers, lsuffix=" (input)")
+    for name in fields:
+        free = name
+        while free in frame:
+            free += " (input)"
+        frame = frame.rename(columns={name: free})
+    return frame.join(answers)

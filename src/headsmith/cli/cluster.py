@@ -19,7 +19,7 @@ def push(overrides: Overrides = None, as_json: Json = False) -> None:
 
     workspace, params = here(overrides)
     with workspace.exclusive():
-        version = remote.push(workspace.root, params.model_dump_json())
+        version = remote.push(workspace.root, params.for_pods().model_dump_json())
     if as_json:
         printing.document({"remote": version.remote["url"], "tables": list(version.pointers)})
     else:

@@ -17,6 +17,7 @@ from headsmith.data.sql import connect
 from headsmith.errors import HeadsmithError
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+DEFUSED = r"^'(\s*[=+\-@])"
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 EXCEL_ROWS = 2**20 - 1
 EXCEL_CELL_CHARACTERS = 32_767
@@ -33,9 +34,12 @@ def read_frame(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         cells = (f"c{i}::VARCHAR" if i in ours else f"c{i}" for i in range(len(sheet.headings)))
         frame = connection.execute(f"SELECT {', '.join(cells)} FROM ({sheet.query})").df()
     names = [ours.get(i, heading) for i, heading in enumerate(sheet.headings)]
-    return frame.set_axis(_distinct(names), axis="columns").astype(
-        dict.fromkeys(ours.values(), "str")
-    )
+    frame = frame.set_axis(_distinct(names), axis="columns")
+    # What `write_frame` puts before a would-be formula is not part of the text.
+    texts = {
+        n: frame[n].astype("str").str.replace(DEFUSED, r"\1", regex=True) for n in ours.values()
+    }
+    return frame.assign(**texts)
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:

@@ -5,7 +5,8 @@ from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 PARTS = re.compile(
-    r"(?:[a-z][a-z0-9+.-]*://|//)?(?:[^/?#]*@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)\??(?P<query>[^#]*)",
+    r"(?:[a-z][a-z0-9+.-]*://|//)?(?:[^/?#]*@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)\??(?P<query>[^#]*)"
+    r"(?P<route>#[!/][\w/.-]+)?",  # A single-page app keeps its path in the fragment.
     re.IGNORECASE,
 )
 TRACKING = r"""
@@ -21,6 +22,8 @@ PERSONAL = r"""
     | (user|visitor|client|subscriber|customer|member|reader|device)[-_]?(id|name)? | phone | gift
 """
 UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}", re.IGNORECASE | re.VERBOSE)
+# With a short number these name a story. A session's or a client's id is far longer.
+STORY_ID = re.compile(r"[sc]id=\d{1,8}", re.IGNORECASE)
 
 
 @lru_cache(maxsize=2**17)
@@ -37,7 +40,8 @@ def normalise(url: str) -> str:
             (name, value)
             for name, value in parse_qsl(parts["query"].replace("&amp;", "&"), True)
             # A value that holds an address, of e-mail or of another page, can name the reader.
-            if not UNWANTED.fullmatch(name) and not re.search(r"[@?]", name + value)
+            if not (UNWANTED.fullmatch(name) or re.search(r"[@?]", name + value))
+            or STORY_ID.fullmatch(f"{name}={value}")
         )
     )
-    return (host + path or "/") + (f"?{query}" if query else "")
+    return (host + path or "/") + (f"?{query}" if query else "") + (parts["route"] or "")

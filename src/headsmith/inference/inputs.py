@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +36,7 @@ class Inputs:
     def of(cls, rows: Columns, tokenizer: Tokenizer, features: Sequence[str]) -> Self:
         # A headline that contains "[SEP]" is still just text.
         tokenizer.encode_special_tokens = True
-        texts = [" ".join(headline.split()) for headline in rows["headline"]]
+        texts = [normalize("NFC", " ".join(text.split())) for text in rows["headline"]]
         tokens = [encoding.ids or [0] for encoding in tokenizer.encode_batch_fast(texts)]
         # The constant column keeps the tensor from being empty for a task with no features.
         columns = [[1.0] * len(texts), *(list(FEATURES[name](rows)) for name in features)]

@@ -3,6 +3,7 @@
 from headsmith.cluster import rollout
 from headsmith.errors import HeadsmithError
 from headsmith.progress import say
+from headsmith.registry import promotion
 from headsmith.registry.entry import Entry
 from headsmith.registry.store import BENTO, Registry
 
@@ -33,8 +34,7 @@ def deploy(registry: Registry) -> Entry:
         except rollout.RolloutFailed as failure:
             if not (earlier := _entry_of(registry, failure.restored)) or earlier == entry:
                 raise
-            registry.save(entry, reasons=["Its rollout failed."])
-            registry.point_at(registry.save(earlier, barred=[], reasons=[]))
+            promotion.withdraw(registry, entry, earlier, "Its rollout failed.")
             raise HeadsmithError(
                 f"{failure}\nRelease {earlier.release} is production again. Once the cause is "
                 f"mended: headsmith releases rollback {entry.release}"

@@ -90,9 +90,14 @@ def rollback(registry: Registry, release: str | None = None) -> Entry:
                 "Choose one from: headsmith releases list"
             )
         registry.bento(target)  # Production must never point at a Bento that can't be fetched.
-        withdrawn = sorted(set(current.models.values()) - set(target.models.values()))
-        registry.save(current, barred=withdrawn, reasons=[f"Rolled back by {_user()}."])
-        return registry.point_at(registry.save(target, barred=[], reasons=[]))
+        return withdraw(registry, current, target, f"Rolled back by {_user()}.")
+
+
+def withdraw(registry: Registry, current: Entry, target: Entry, reason: str) -> Entry:
+    """Make `target` production, and keep later runs from promoting what it lacks. Hold the lock."""
+    withdrawn = sorted(set(current.models.values()) - set(target.models.values()))
+    registry.save(current, barred=withdrawn, reasons=[reason])
+    return registry.point_at(registry.save(target, barred=[], reasons=[]))
 
 
 def _reconsider(registry: Registry, verdict: Verdict) -> Verdict:

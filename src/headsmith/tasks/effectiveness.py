@@ -13,6 +13,12 @@ from headsmith.tasks.labels import NO_RIVAL, Labels
 from headsmith.tasks.task import Task, query
 
 CLICKS_ONLY = {False: "few_clicks", True: "many_clicks"}
+# By the columns of doubts.sql.
+DOUBTS = {
+    "unmatched_totals": "{:,} rows of totals match no article by id, URL or headline.",
+    "without_length": "{:,} articles have reading times but need a body or word_count.",
+    "early_views": "{:,} views come before their article's published_at. Check the time zones.",
+}
 
 
 def label(connection: Connection, params: Params) -> Labels:
@@ -40,7 +46,9 @@ def label(connection: Connection, params: Params) -> Labels:
 
     rows = rows.assign(group=rows["article_id"], representative=True)
     rows["class"] = _classes(cases).reindex(rows.index)
-    labels = Labels(rows, cases, {str(why): n for why, n in dropped.items() if n}, _notes(params))
+    labels = Labels(
+        rows, cases, {str(why): n for why, n in dropped.items() if n}, _notes(connection, params)
+    )
     split = splits.at_random if paper and not params.split.test_from else splits.by_time
     return split(labels, params.split)
 
@@ -57,8 +65,8 @@ def _measure(connection: Connection, params: Params) -> tuple[pd.DataFrame, pd.D
     for name, value in variables.items():
         connection.execute(f'SET VARIABLE "{name}" = ?', [value])
     connection.execute(query("catalogue"))
-    connection.execute(f"CREATE TEMP TABLE views AS {query('views')}")
-    connection.execute(f"CREATE TEMP TABLE traffic AS {query('traffic')}")
+    for name in ("pages", "coverage", "matched_totals", "views", "traffic"):
+        connection.execute(f"CREATE TEMP TABLE {name} AS {query(name)}")
     return (
         connection.sql("FROM traffic ORDER BY article").df(),
         connection.sql(query("standing")).df(),
@@ -77,10 +85,14 @@ def _classes(cases: pd.DataFrame) -> "pd.Series[str]":
     return pd.Series(names, dtype="str")
 
 
-def _notes(params: Params) -> list[str]:
-    if params.label.reading_speed or params.language in languages.READING_SPEEDS:
-        return []
-    return [f"No reading speed is known for {params.language}, so the mean of all is used."]
+def _notes(connection: Connection, params: Params) -> list[str]:
+    counts = connection.sql(query("doubts")).df().iloc[0]
+    notes = [text.format(int(counts[name])) for name, text in DOUBTS.items() if counts[name]]
+    if not params.label.reading_speed and params.language not in languages.READING_SPEEDS:
+        notes.append(
+            f"No reading speed is known for {params.language}, so the mean of all is used."
+        )
+    return notes
 
 
 EFFECTIVENESS = Task(

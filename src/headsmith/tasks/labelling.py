@@ -29,9 +29,10 @@ def label(task: Task, params: Params, data: Path) -> Labels:
         labels = task.label(connection, params)
 
     files = {name: tables.TABLES[name].file(data) for name in task.tables if name in present}
-    simulated = labels.rows["group"].astype(str).str.startswith(ID_PREFIX).any()
+    simulated = labels.rows["group"].astype(str).str.startswith(ID_PREFIX)
+    origin = f"{'The' if simulated.all() else 'Part of the'} data is simulated."
     return replace(
         labels,
         data={name: fingerprints.of_file(file, "md5") for name, file in files.items()},
-        notes=["The data is simulated."] * bool(simulated) + labels.notes,
+        notes=[origin] * bool(simulated.any()) + labels.notes,
     )

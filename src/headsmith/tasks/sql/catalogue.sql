@@ -23,12 +23,6 @@ lower(trim(regexp_replace(nfc_normalize(headline), '[\s\pZ]+', ' ', 'g')));
 CREATE TEMP MACRO read_percentage(seconds, needed) AS
 if(seconds >= needed, 100, 100 * seconds / needed);
 
--- Why traffic between these times can't label an article, if it can't.
-CREATE TEMP MACRO unfit(published, begins, ends) AS
-CASE
-    WHEN published < begins THEN 'published before the traffic data begins'
-    WHEN published + getvariable('window') > ends AND NOT getvariable('paper')
-        THEN 'too young to label'
-END;
+CREATE TEMP MACRO path(url) AS regexp_replace(url, '^[^/?]*', '');
 
 CREATE TEMP MACRO twentieths() AS [n / 20 FOR n IN range(1, 20)];

@@ -21,41 +21,44 @@ logged AS (
 
 totalled AS (
     SELECT
-        coalesce(by_id.article, by_url.article, by_headline.article) AS article,
+        article,
         sum(clicks)::BIGINT AS clicks,
         sum(clicks) FILTER (impressions > 0) / sum(impressions) AS rate,
         sum(mean_read_seconds * clicks) / nullif(sum(clicks) FILTER (mean_read_seconds >= 0), 0)
-            AS seconds
-    FROM totals
-    LEFT JOIN catalogue AS by_id ON totals.article_id = by_id.article_id
-    LEFT JOIN (
-        SELECT url, min(article) AS article FROM catalogue GROUP BY url
-    ) AS by_url ON totals.url = by_url.url
-    LEFT JOIN (
-        SELECT wording(headline) AS wording, min(article) AS article FROM catalogue GROUP BY ALL
-    ) AS by_headline
-        ON wording(totals.headline) = by_headline.wording
-        AND totals.article_id IS NULL AND totals.url IS NULL
-    GROUP BY 1
+            AS seconds,
+        bool_or(coalesce(period_start, period_end) IS NULL) AS for_all_time
+    FROM matched_totals
+    GROUP BY article
 ),
 
--- What each source covers. Totals without a period are taken to cover everything.
-spans AS (
-    SELECT log.*, periods.* FROM (
-        SELECT min(timestamp) AS log_begins, max(timestamp) AS log_ends FROM clicks
-    ) AS log, (
-        SELECT
-            if(count(period_start) = count(*), min(period_start), NULL) AS totals_begin,
-            if(count(period_end) = count(*), max(period_end), NULL) AS totals_end
-        FROM totals
-    ) AS periods
+-- Why a source can't label an article, if it can't.
+fitness AS (
+    SELECT
+        article,
+        source,
+        time + if(getvariable('paper'), INTERVAL 0 DAY, getvariable('window')) AS matures,
+        CASE
+            WHEN time IS NULL OR bool_or(begins <= time AND matures <= ends) THEN NULL
+            WHEN time < min(begins) THEN 'published before the traffic data begins'
+            WHEN matures > max(ends) THEN 'too young to label'
+            ELSE 'its first hours fall in a gap in the traffic data'
+        END AS unfit,
+        min(begins) AS source_begins
+    FROM dated CROSS JOIN coverage
+    GROUP BY article, source, time
 ),
 
 measured AS (
     SELECT
         dated.*,
-        unfit(time, log_begins, log_ends) AS log_unfit,
-        unfit(time, totals_begin, totals_end) AS totals_unfit,
+        -- An old article's first view in the log is no launch, and would pass for a flop.
+        if(
+            published_at IS NULL AND NOT getvariable('paper')
+            AND (logged.clicks < 10 OR time < by_log.source_begins + getvariable('window')),
+            'has no published_at, and no launch in the log',
+            by_log.unfit
+        ) AS log_unfit,
+        if(for_all_time, NULL, by_totals.unfit) AS totals_unfit,
         logged.clicks IS NOT NULL AND log_unfit IS NULL AS in_log,
         totalled.clicks IS NOT NULL AND totals_unfit IS NULL AS in_totals,
         CASE
@@ -80,7 +83,8 @@ measured AS (
                 THEN coalesce(if(totalled.clicks IS NULL, log_unfit, totals_unfit), 'no traffic')
         END AS dropped
     FROM dated
-    CROSS JOIN spans
+    LEFT JOIN (FROM fitness WHERE source = 'log') AS by_log USING (article)
+    LEFT JOIN (FROM fitness WHERE source = 'totals') AS by_totals USING (article)
     LEFT JOIN logged USING (article)
     LEFT JOIN totalled USING (article)
 )

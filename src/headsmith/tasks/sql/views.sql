@@ -9,9 +9,7 @@ WITH hits AS (
         hash(clicks.article_id, clicks.url) AS page
     FROM clicks
     LEFT JOIN catalogue AS by_id ON clicks.article_id = by_id.article_id
-    LEFT JOIN (
-        SELECT url, min(article) AS article FROM catalogue GROUP BY url
-    ) AS by_url ON clicks.url = by_url.url
+    LEFT JOIN pages AS by_url ON clicks.url = by_url.url
     WHERE getvariable('paper') OR NOT is_bot
 ),
 
