@@ -17,7 +17,7 @@ def test_the_template_lists_every_param_at_its_default():
 
 
 def test_the_checkout_is_a_workspace_like_any_other():
-    assert (CHECKOUT / "dvc.yaml").read_text() == (TEMPLATES / "dvc.yaml").read_text()
+    assert (CHECKOUT / "dvc.yaml").read_text() == (TEMPLATES / "stages.yaml").read_text()
     assert (CHECKOUT / ".dvc/config").read_text() == workspace.DVC_CONFIG
     assert set(workspace.IGNORED) <= set((CHECKOUT / ".gitignore").read_text().split())
     assert Params.read(CHECKOUT / "params.yaml").format == 1

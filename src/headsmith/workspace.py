@@ -108,7 +108,8 @@ def init(root: Path, overrides: Sequence[str] = ()) -> Workspace:
     if not workspace.key_file.exists():
         workspace.make_key()
 
-    (root / "dvc.yaml").write_text((templates / "dvc.yaml").read_text())
+    # Named dvc.yaml, the template would pass for a pipeline wherever the package is installed.
+    (root / "dvc.yaml").write_text((templates / "stages.yaml").read_text())
     workspace.params.write_text(settings)
     if new_repository:
         _call(["git", "add", "--force", *TRACKED], root)

@@ -46,7 +46,7 @@ def steps(spec):
 
 
 def test_dvc_and_kfp_have_the_same_graph_up_to_the_reports(tmp_path):
-    file = yaml.safe_load((resources.files("headsmith") / "templates/dvc.yaml").read_text())
+    file = yaml.safe_load((resources.files("headsmith") / "templates/stages.yaml").read_text())
     assert file["vars"] == [{"tasks": list(TASKS)}]
     stages = {name: stage["do"] for name, stage in file["stages"].items()}
     on_dvc = {
