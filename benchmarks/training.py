@@ -70,7 +70,7 @@ def plain_loop(labels, params):
     model.eval()
     with torch.inference_mode():
         return calibration.loss_when_calibrated(
-            validation, logits(validation).double().cpu().numpy()
+            validation, logits(validation).cpu().double().numpy()
         )
 
 

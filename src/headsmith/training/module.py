@@ -78,7 +78,7 @@ class Learner(LightningModule):
         self._validation_logits.append(self.logits(batch))
 
     def on_validation_epoch_end(self) -> None:
-        logits = torch.cat(self._validation_logits).double().cpu().numpy()
+        logits = torch.cat(self._validation_logits).cpu().double().numpy()
         self._validation_logits.clear()
         # The model will be calibrated, so overconfidence alone must not count against it.
         loss = calibration.loss_when_calibrated(self._validation_cases, logits)
