@@ -16,6 +16,7 @@ split:
   test_share: 0.15        # otherwise, this share of the groups, newest first
   validation_share: 0.15  # of the rest
   max_groups: 1000        # the most that either share takes
+  drifted_from: null      # a UTC time, in quotes: learn mostly from then on; the monitor sets it
   seed: 0
 
 train:
@@ -42,6 +43,16 @@ gate:
   approval: automatic  # "manual" holds a release until `headsmith releases approve`
   clearly: 0.99        # the share of bootstrap samples that makes a difference clear
   beats_champion: 0.8  # the share in which a challenger must have the lower log loss
+
+monitor:
+  log: .headsmith/predictions  # where `serve` records its answers: a folder, an s3:// URL, or null
+  log_days: 30                 # and for how long
+  window_days: 7               # a check looks at this many days,
+  min_groups: 100              # or further back, until it has this many articles, tests or drafts
+  false_alarms: 0.01           # the chance that a check alarms when nothing has changed
+  new_labels: 200              # labelled articles or tests that a retraining waits for
+  cool_down_days: 7            # between two retrainings of a task
+  max_age_days: 90             # a model whose data is older is retrained, drift or not
 
 # A folder, or the URL of an MLflow server.
 registry: registry

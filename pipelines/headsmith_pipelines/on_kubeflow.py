@@ -51,10 +51,6 @@ def compile_to(file: Path, params: Params, tasks: Sequence[str], source: str) ->
             "Put it on kubeflow.models_volume, and set train.encoder to /models/NAME."
         )
     params = params.for_pods()
-    if gpus := params.kubeflow.gpus:
-        # A pod that is paid for as a GPU pod must fail, not crawl, if it can't see the GPU.
-        train = params.train.model_copy(update={"accelerator": "cuda", "devices": gpus})
-        params = params.model_copy(update={"train": train})
     checkpoints = f"{source.rstrip('/')}/{remote.CHECKPOINTS}"
     place = partial(pods.place, params=params.kubeflow, checkpoints=checkpoints)
     pipeline = training.build(tasks, params, source, place)

@@ -47,6 +47,7 @@ class LabelParams(Section):
 
 class SplitParams(Section):
     test_from: Time | None = None
+    drifted_from: Time | None = None
     test_share: Share = 0.15
     validation_share: Share = 0.15
     max_groups: PositiveInt = 1000
@@ -79,6 +80,17 @@ class GateParams(Section):
     approval: Literal["automatic", "manual"] = "automatic"
     clearly: Share = 0.99
     beats_champion: Share = 0.8
+
+
+class MonitorParams(Section):
+    log: str | None = ".headsmith/predictions"
+    log_days: PositiveInt = 30
+    window_days: PositiveInt = 7
+    min_groups: Annotated[int, Field(ge=50)] = 100
+    false_alarms: Share = 0.01
+    new_labels: Annotated[int, Field(ge=40)] = 200
+    cool_down_days: NonNegativeInt = 7
+    max_age_days: PositiveInt = 90
 
 
 class Toleration(Section):
@@ -119,13 +131,17 @@ class Params(Section):
     train: TrainParams = TrainParams()
     tune: TuneParams = TuneParams()
     gate: GateParams = GateParams()
+    monitor: MonitorParams = MonitorParams()
     registry: str = "registry"
     kubeflow: KubeflowParams = KubeflowParams()
     cluster: ClusterParams = ClusterParams()
 
     def for_pods(self) -> Self:
         """Without this machine's way to the registry, which may hold a password."""
-        return self.model_copy(update={"registry": Params().registry})
+        # A pod that is paid for as a GPU pod must fail, not crawl, if it can't see the GPU.
+        gpus = {"accelerator": "cuda", "devices": self.kubeflow.gpus} if self.kubeflow.gpus else {}
+        train = self.train.model_copy(update=gpus)
+        return self.model_copy(update={"registry": Params().registry, "train": train})
 
     @classmethod
     def read(cls, path: Path, overrides: Sequence[str] = ()) -> Self:
@@ -144,13 +160,11 @@ class Params(Section):
                 f"{source} is in format {values['format']}, and this Headsmith reads format 1.\n"
                 "Upgrade Headsmith."
             )
-        if isinstance(split := values.get("split"), dict) and isinstance(
-            split.get("test_from"), date
-        ):
-            raise HeadsmithError(
-                f"DVC can't read a bare date in {source}.\n"
-                f'Put it in quotes: test_from: "{split["test_from"]}"'
-            )
+        for name, value in split.items() if isinstance(split := values.get("split"), dict) else ():
+            if isinstance(value, date):
+                raise HeadsmithError(
+                    f'DVC can\'t read a bare date in {source}.\nPut it in quotes: {name}: "{value}"'
+                )
         for override in overrides:
             _override(values, override)
         try:

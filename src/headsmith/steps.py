@@ -20,6 +20,8 @@ from headsmith.tasks import labelling
 from headsmith.tasks.labels import Labels
 
 SKIPPED = "skipped.txt"
+# The params that decide a model and its verdict. The others may name private places.
+DECISIVE = {"format", "language", "label", "split", "train", "tune", "gate"}
 
 
 class Plan(NamedTuple):
@@ -113,9 +115,13 @@ def evaluate(task: str, labels: Path, model: Path, reports: Path) -> None:
         return
     from headsmith.evaluation import report
     from headsmith.inference.predictor import Predictor
+    from headsmith.monitoring.reference import Reference
 
     say(f"{task}: evaluating")
-    report.write(tasks.named(task), made, report.predictions(made, Predictor(model)), reports)
+    predictor = Predictor(model)
+    predicted = report.predictions(made, predictor)
+    report.write(tasks.named(task), made, predicted, reports)
+    Reference.of(made, predictor, predicted).write(reports / "details/reference")
 
 
 def drift(labels: Path, page: Path) -> None:
@@ -124,9 +130,9 @@ def drift(labels: Path, page: Path) -> None:
     if not (made := _labels(labels)):
         _explain_skip(labels, page)
         return
-    from headsmith.evaluation import drift
+    from headsmith.monitoring import drift
 
-    drift.write(made, page)
+    drift.between_splits(made, page)
 
 
 def gate(
@@ -207,6 +213,9 @@ def _gather(
     shutil.copyfile(reports / "report.html", candidate / "reports/report.html")
     shutil.copyfile(reports / "details/figures.json", candidate / "reports/figures.json")
     shutil.copyfile(drift, candidate / "reports/drift.html")
+    shutil.copytree(
+        reports / "details/reference", candidate / "reference", copy_function=shutil.copyfile
+    )
     lineage = {
         "model": verdict.model,
         "metrics": verdict.metrics,
@@ -215,7 +224,7 @@ def _gather(
         "dropped": labels.dropped,
         "notes": labels.notes,
         "code": {"version": __version__, "fingerprint": fingerprints.of_code()},
-        "params": params.model_dump(mode="json", exclude={"registry", "kubeflow", "cluster"}),
+        "params": params.model_dump(mode="json", include=DECISIVE),
         **json.loads((model / "lineage.json").read_text()),
     }
     _write_json(candidate / "lineage.json", lineage)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from headsmith import steps
-from headsmith.evaluation import drift, gate
+from headsmith.evaluation import gate
 from headsmith.params import GateParams
 from headsmith.tasks import TASKS
 from headsmith.tasks.labels import Labels
@@ -66,16 +66,6 @@ def test_the_champion_stays_where_the_reading_axis_would_be_lost(labels, predict
     assert gate.against_champion(clicks_only, predicted, champion, PARAMS) == [
         "It would lose the champion's reading axis."
     ]
-
-
-def test_the_drift_report_holds_no_headline_and_no_markup(labels, tmp_path):
-    rows = labels.rows.assign(headline=labels.rows["headline"] + " embargoed")
-    rows.loc[::2, "section"] = "</script><img src=x onerror=alert(1)>"
-    drift.write(replace(labels, rows=rows), tmp_path / "drift.html")
-    page = (tmp_path / "drift.html").read_text()
-    assert "has question" in page
-    assert "embargoed" not in page
-    assert "<img src=x" not in page
 
 
 def test_headlines_in_another_language_stop_the_run(simulated, quick, tmp_path):

@@ -13,6 +13,8 @@ from headsmith.tasks.labels import NO_RIVAL, Labels
 from headsmith.tasks.task import Task, query
 
 CLICKS_ONLY = {False: "few_clicks", True: "many_clicks"}
+# Articles left out for these reasons would never be labelled, whatever their traffic.
+NOT_NEWS = ("repeats an earlier headline",)
 # By the columns of doubts.sql.
 DOUBTS = {
     "unmatched_totals": "{:,} rows of totals match no article by id, URL or headline.",
@@ -47,9 +49,14 @@ def label(connection: Connection, params: Params) -> Labels:
     rows = rows.assign(group=rows["article_id"], representative=True)
     rows["class"] = _classes(cases).reindex(rows.index)
     labels = Labels(
-        rows, cases, {str(why): n for why, n in dropped.items() if n}, _notes(connection, params)
+        rows,
+        cases,
+        {str(why): n for why, n in dropped.items() if n},
+        _notes(connection, params),
+        unlabelled=_unlabelled(traffic),
     )
-    split = splits.at_random if paper and not params.split.test_from else splits.by_time
+    dated = params.split.test_from or params.split.drifted_from
+    split = splits.at_random if paper and not dated else splits.by_time
     return split(labels, params.split)
 
 
@@ -71,6 +78,11 @@ def _measure(connection: Connection, params: Params) -> tuple[pd.DataFrame, pd.D
         connection.sql("FROM traffic ORDER BY article").df(),
         connection.sql(query("standing")).df(),
     )
+
+
+def _unlabelled(traffic: pd.DataFrame) -> pd.DataFrame:
+    waiting = traffic[traffic["dropped"].notna() & ~traffic["dropped"].isin(NOT_NEWS)]
+    return waiting.assign(group=waiting["article_id"]).reset_index(drop=True)
 
 
 def _classes(cases: pd.DataFrame) -> "pd.Series[str]":

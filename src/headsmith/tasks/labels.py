@@ -27,6 +27,8 @@ class Labels:
     notes: list[str] = field(default_factory=list)
     data: dict[str, str] = field(default_factory=dict)
     """The MD5 of each table read, as DVC records it."""
+    unlabelled: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Rows that were published but have no label, with the reason in `dropped`."""
 
     @property
     def axes(self) -> list[str]:
@@ -93,6 +95,7 @@ class Labels:
         folder.mkdir(parents=True, exist_ok=True)
         self.rows.to_parquet(folder / "rows.parquet", index=False)
         self.cases.to_parquet(folder / "cases.parquet", index=False)
+        self.unlabelled.to_parquet(folder / "unlabelled.parquet", index=False)
         summary = {"dropped": self.dropped, "notes": self.notes, "data": self.data}
         (folder / "summary.json").write_text(json.dumps(summary, indent=2))
 
@@ -101,6 +104,7 @@ class Labels:
         return cls(
             pd.read_parquet(folder / "rows.parquet"),
             pd.read_parquet(folder / "cases.parquet"),
+            unlabelled=pd.read_parquet(folder / "unlabelled.parquet"),
             **json.loads((folder / "summary.json").read_text()),
         )
 

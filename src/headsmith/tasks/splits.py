@@ -12,6 +12,11 @@ from headsmith import fingerprints
 from headsmith.params import SplitParams
 from headsmith.tasks.labels import MIN_GROUPS, Labels, wording
 
+# After drift: the most of its training groups that validation may take, and the fewest it needs.
+DRIFTED_VALIDATION_SHARE, DRIFTED_VALIDATION_GROUPS = 0.25, 100
+# Rows from before a drift still teach what has not changed.
+LEAST_WEIGHT = 0.2
+
 
 def by_time(labels: Labels, params: SplitParams) -> Labels:
     """Test on the newest groups, and validate on a hashed sample of the rest."""
@@ -19,7 +24,13 @@ def by_time(labels: Labels, params: SplitParams) -> Labels:
     notes = []
     wanted = _count(len(groups), params.test_share, params.max_groups)
     dates = groups["time"].dropna().sort_values()
-    if params.test_from:
+    drifted = groups["time"] >= (params.drifted_from or pd.NaT)
+    if drifted.any():
+        # The model must be left the older half of the drift to learn from.
+        wanted = min(wanted, drifted.sum() // 2)
+        test = groups["time"] > dates.iloc[-wanted - 1]
+        notes.append(f"It learns mostly from {params.drifted_from:%F} on, when the data drifted.")
+    elif params.test_from:
         test = groups["time"] >= params.test_from
     elif len(dates) >= 2 * wanted > 0 and (dates >= dates.iloc[-wanted]).sum() <= 2 * wanted:
         test = groups["time"] >= dates.iloc[-wanted]
@@ -31,12 +42,15 @@ def by_time(labels: Labels, params: SplitParams) -> Labels:
     pool = rest[rest["representative"]]
     if len(pool) * params.validation_share < MIN_GROUPS:
         pool = rest
-    validation = _sample(
-        groups, pool, _count(len(pool), params.validation_share, params.max_groups)
-    )
+    count = _count(len(pool), params.validation_share, params.max_groups)
+    since = pool[drifted[pool.index]]
+    if (spare := int(len(since) * DRIFTED_VALIDATION_SHARE)) >= DRIFTED_VALIDATION_GROUPS:
+        pool, count = since, min(count, spare)
+    validation = _sample(groups, pool, count)
     # An earlier outing of a tested story would give the answer away, so it is in no split.
     train = groups.index.to_series().isin(rest.index)
-    return _assign(labels, groups, test, validation, train, notes)
+    labels = _assign(labels, groups, test, validation, train, notes)
+    return _favour(labels, groups.index[drifted]) if drifted.any() else labels
 
 
 def at_random(labels: Labels, params: SplitParams) -> Labels:
@@ -62,6 +76,15 @@ def _groups(labels: Labels, seed: int) -> pd.DataFrame:
     groups["story"] = groups.index.to_series().groupby(np.asarray(component)).transform("first")
     groups["lot"] = [fingerprints.of_text(str(seed), story) for story in groups["story"]]
     return groups
+
+
+def _favour(labels: Labels, drifted: "pd.Index[str]") -> Labels:
+    """Weigh the other training cases down, until the drifted ones count twice as much."""
+    rows = labels.rows.iloc[labels.cases["row"]].set_axis(labels.cases.index)
+    weight, is_new = labels.cases["weight"], rows["group"].isin(drifted)
+    new, old = (weight[(rows["split"] == "train") & side].sum() for side in (is_new, ~is_new))
+    factor = np.clip(new / max(2 * old, 1), LEAST_WEIGHT, 1)
+    return replace(labels, cases=labels.cases.assign(weight=weight.where(is_new, weight * factor)))
 
 
 def _count(groups: int, share: float, most: int) -> int:

@@ -13,7 +13,7 @@ from headsmith.tasks.labels import Labels
 UNSAFE = r"[^\w \-]"
 
 
-def write(labels: Labels, path: Path) -> None:
+def between_splits(labels: Labels, path: Path) -> None:
     properties = _properties(labels.rows)
     split = labels.rows["split"]
     # A constant column has no test statistic, which would be drawn as "no drift".
