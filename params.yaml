@@ -10,6 +10,8 @@ label:
   max_gap_minutes: 30  # a longer gap between two views is not reading
   median_days: 28      # an article is compared with those of this many days before it
   reading_speed: null  # words a minute (zh, ja: characters); null follows the language
+  # An article whose `kind` is one of these is not news, and gets no label. Any other kind does.
+  other_kinds: [cartoon, comic, crossword, gallery, podcast, quiz, video]
 
 split:
   test_from: null         # a UTC time, in quotes: everything from then on is a test row
@@ -23,6 +25,8 @@ train:
   encoder: null            # a Hugging Face name or a folder; null follows the language
   revision: null           # a commit or tag of a named encoder
   freeze: word_embeddings  # or "encoder" (train the head alone), or "nothing"
+  headline_features: false # also give the head counts of words, punctuation and the like
+  home_city: []            # one of those features: how its name begins, as [Helsinki, Helsingi]
   max_tokens: 64
   epochs: 2                # the search starts from this and the two learning rates
   batch_size: 40           # headlines per step, over all devices
@@ -53,6 +57,13 @@ monitor:
   new_labels: 200              # labelled articles or tests that a retraining waits for
   cool_down_days: 7            # between two retrainings of a task
   max_age_days: 90             # a model whose data is older is retrained, drift or not
+
+study:                    # for `headsmith study effectiveness`
+  language_encoder: null  # a BERT made for the language; null knows one for de, en, fi and zh
+  multilingual_encoder: google-bert/bert-base-multilingual-cased  # null leaves it out
+  spacy: null             # a spaCy pipeline's name or folder, for lemmas, entities and word classes
+  sheet_headlines: 80     # on the journalists' sheet
+  sheet_sections: []      # which it draws from equally; empty takes the four largest
 
 # A folder, or the URL of an MLflow server.
 registry: registry

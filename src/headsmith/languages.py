@@ -28,6 +28,13 @@ READING_SPEEDS = {
 }
 OVERALL_READING_SPEED = (184, 29)
 COUNTED_IN_CHARACTERS = frozenset({"ja", "zh"})
+# Cased BERTs trained on one language. The Finnish one is the effectiveness paper's.
+OWN_BERTS = {
+    "de": "google-bert/bert-base-german-cased",
+    "en": "google-bert/bert-base-cased",
+    "fi": "TurkuNLP/bert-base-finnish-cased-v1",
+    "zh": "google-bert/bert-base-chinese",
+}
 
 
 def reading_speed(language: str) -> int:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeInt,
@@ -20,6 +21,7 @@ from pydantic import (
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from headsmith import fingerprints
 from headsmith.errors import HeadsmithError
 
 
@@ -31,6 +33,10 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 Time = Annotated[datetime, AfterValidator(_in_utc)]
 Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$")]
 Quantity = Annotated[str, StringConstraints(pattern=r"^\d+(Mi|Gi|M|G)$")]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+# The params that decide a model and its verdict. The others may name private places.
+DECISIVE = {"format", "language", "label", "split", "train", "tune", "gate"}
 
 
 class Section(BaseModel):
@@ -43,6 +49,7 @@ class LabelParams(Section):
     max_gap_minutes: PositiveFloat = 30
     median_days: PositiveInt = 28
     reading_speed: PositiveFloat | None = None
+    other_kinds: Names = ("cartoon", "comic", "crossword", "gallery", "podcast", "quiz", "video")
 
 
 class SplitParams(Section):
@@ -58,6 +65,8 @@ class TrainParams(Section):
     encoder: str | None = None
     revision: str | None = None
     freeze: Literal["word_embeddings", "encoder", "nothing"] = "word_embeddings"
+    headline_features: bool = False
+    home_city: Names = ()
     max_tokens: Annotated[int, Field(ge=8, le=512)] = 64
     epochs: PositiveInt = 2
     batch_size: PositiveInt = 40
@@ -68,6 +77,13 @@ class TrainParams(Section):
     devices: PositiveInt = 1
     precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"
     seed: NonNegativeInt = 0
+
+    def pinned(self) -> Self:
+        """An encoder in a folder has no commit, so its fingerprint becomes its revision."""
+        if not self.encoder or not (folder := Path(self.encoder).expanduser()).is_dir():
+            return self
+        found = {"encoder": str(folder), "revision": fingerprints.of_folder(folder)}
+        return self.model_copy(update=found)
 
 
 class TuneParams(Section):
@@ -91,6 +107,14 @@ class MonitorParams(Section):
     new_labels: Annotated[int, Field(ge=40)] = 200
     cool_down_days: NonNegativeInt = 7
     max_age_days: PositiveInt = 90
+
+
+class StudyParams(Section):
+    language_encoder: str | None = None
+    multilingual_encoder: str | None = "google-bert/bert-base-multilingual-cased"
+    spacy: str | None = None
+    sheet_headlines: Annotated[int, Field(ge=20)] = 80
+    sheet_sections: Names = ()
 
 
 class Toleration(Section):
@@ -132,6 +156,7 @@ class Params(Section):
     tune: TuneParams = TuneParams()
     gate: GateParams = GateParams()
     monitor: MonitorParams = MonitorParams()
+    study: StudyParams = StudyParams()
     registry: str = "registry"
     kubeflow: KubeflowParams = KubeflowParams()
     cluster: ClusterParams = ClusterParams()

@@ -4,6 +4,7 @@ DVC and Kubeflow both call these. Heavy imports are inside the steps, so that ea
 it uses. A task whose labels can't teach anything passes through the later steps untouched.
 """
 
+import html
 import json
 import shutil
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from headsmith import __version__, fingerprints, languages, tasks
-from headsmith.params import Params, TrainParams
+from headsmith.params import DECISIVE, Params, TrainParams
 from headsmith.progress import say
 from headsmith.registry import deployment, promotion
 from headsmith.registry.entry import Verdict
@@ -20,8 +21,6 @@ from headsmith.tasks import labelling
 from headsmith.tasks.labels import Labels
 
 SKIPPED = "skipped.txt"
-# The params that decide a model and its verdict. The others may name private places.
-DECISIVE = {"format", "language", "label", "split", "train", "tune", "gate"}
 
 
 class Plan(NamedTuple):
@@ -34,11 +33,8 @@ class Plan(NamedTuple):
 
 def prepare(params: Params) -> Plan:
     encoder = params.train.encoder or languages.default_encoder(params.language)
-    folder = Path(encoder).expanduser()
-    chosen = {"encoder": encoder}
-    if folder.is_dir():
-        chosen = {"encoder": str(folder), "revision": fingerprints.of_folder(folder)}
-    params = params.model_copy(update={"train": params.train.model_copy(update=chosen)})
+    settings = params.train.model_copy(update={"encoder": encoder}).pinned()
+    params = params.model_copy(update={"train": settings})
     return Plan(
         labelling=params.model_dump_json(include={"language", "label", "split"}),
         training=params.model_dump_json(include={"train", "tune"}),
@@ -105,6 +101,15 @@ def train(task: str, params: Params, labels: Path, study: Path, model: Path) -> 
         shelf.discard(kept)
 
 
+def build(task: str, params: Params, made: Labels, folder: Path) -> Path:
+    """Tune and train on labels that no engine made, as a study does. Returns the model's folder."""
+    params = Params.parse(prepare(params).training, ["tune.workers=1"])
+    made.write(folder / "labels")
+    tune(task, params, folder / "labels", folder / "study")
+    train(task, params, folder / "labels", folder / "study", folder / "model")
+    return folder / "model"
+
+
 def evaluate(task: str, labels: Path, model: Path, reports: Path) -> None:
     """Measure the exported model and the baselines on held-out rows."""
     for name in ("details", "roc", "calibration"):
@@ -113,14 +118,16 @@ def evaluate(task: str, labels: Path, model: Path, reports: Path) -> None:
         _write_json(reports / "metrics.json", {})
         _explain_skip(labels, reports / "report.html")
         return
-    from headsmith.evaluation import report
+    from headsmith.evaluation import page, report
     from headsmith.inference.predictor import Predictor
     from headsmith.monitoring.reference import Reference
 
     say(f"{task}: evaluating")
     predictor = Predictor(model)
     predicted = report.predictions(made, predictor)
-    report.write(tasks.named(task), made, predicted, reports)
+    report.write(tasks.named(task), predicted, reports)
+    lineage = _lineage(made, model, reports)
+    page.write(reports / "report.html", tasks.named(task), made, reports / "details", lineage)
     Reference.of(made, predictor, predicted).write(reports / "details/reference")
 
 
@@ -147,8 +154,7 @@ def gate(
     """Judge the model against chance, the baselines and today's champion. Never cached."""
     import pandas as pd
 
-    from headsmith.evaluation import gate
-    from headsmith.inference.predictor import Card
+    from headsmith.evaluation import gate, page
 
     candidate.mkdir(parents=True, exist_ok=True)
     if not (made := _labels(labels)):
@@ -158,21 +164,27 @@ def gate(
 
     registry = Registry(params)
     live = registry.production()
+    lineage = _lineage(made, model, reports)
     verdict = Verdict(
         task=task,
         outcome="unchanged",
         notes=made.notes,
-        metrics=json.loads((reports / "metrics.json").read_text()),
-        model=Card.read(model).id,
+        metrics=lineage["metrics"],
+        model=lineage["model"],
         champion=live.models.get(task) if live else None,
     )
     if verdict.model != verdict.champion:
         predicted = pd.read_parquet(reports / "details/predictions.parquet")
         champion = registry.models(live) / task if live and verdict.champion else None
-        reasons = gate.objections(tasks.named(task), made, predicted, champion, params.gate)
-        outcome = "rejected" if reasons else "passed"
-        verdict = verdict.model_copy(update={"outcome": outcome, "reasons": reasons})
-        _gather(params, made, verdict, model, reports, drift, candidate)
+        judged = gate.judge(tasks.named(task), made, predicted, champion, params.gate)
+        outcome = "rejected" if judged.reasons else "passed"
+        verdict = verdict.model_copy(update={"outcome": outcome, "reasons": judged.reasons})
+        decisive = params.model_dump(mode="json", include=DECISIVE)
+        lineage |= {"params": decisive, "champion": verdict.champion}
+        _gather(model, reports, drift, candidate)
+        _write_json(candidate / "lineage.json", lineage)
+        report = candidate / "reports/report.html"
+        page.write(report, tasks.named(task), made, reports / "details", lineage, judged)
     verdict.write(candidate)
 
 
@@ -198,36 +210,30 @@ def _write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, indent=2))
 
 
-def _gather(
-    params: Params,
-    labels: Labels,
-    verdict: Verdict,
-    model: Path,
-    reports: Path,
-    drift: Path,
-    candidate: Path,
-) -> None:
-    """Put a model, its reports and its lineage in one folder, which stays whole in releases."""
+def _gather(model: Path, reports: Path, drift: Path, candidate: Path) -> None:
+    """Put a model and its reports in one folder, which stays whole in releases."""
     shutil.copytree(model, candidate, dirs_exist_ok=True, copy_function=shutil.copyfile)
     (candidate / "reports").mkdir(exist_ok=True)
-    shutil.copyfile(reports / "report.html", candidate / "reports/report.html")
     shutil.copyfile(reports / "details/figures.json", candidate / "reports/figures.json")
     shutil.copyfile(drift, candidate / "reports/drift.html")
     shutil.copytree(
         reports / "details/reference", candidate / "reference", copy_function=shutil.copyfile
     )
-    lineage = {
-        "model": verdict.model,
-        "metrics": verdict.metrics,
+
+
+def _lineage(labels: Labels, model: Path, reports: Path) -> dict[str, Any]:
+    from headsmith.inference.predictor import Card
+
+    return {
+        "model": Card.read(model).id,
+        "metrics": json.loads((reports / "metrics.json").read_text()),
         "data": labels.data,
         "groups": labels.groups(),
         "dropped": labels.dropped,
         "notes": labels.notes,
         "code": {"version": __version__, "fingerprint": fingerprints.of_code()},
-        "params": params.model_dump(mode="json", include=DECISIVE),
         **json.loads((model / "lineage.json").read_text()),
     }
-    _write_json(candidate / "lineage.json", lineage)
 
 
 def _labels(folder: Path) -> Labels | None:
@@ -237,4 +243,5 @@ def _labels(folder: Path) -> Labels | None:
 
 
 def _explain_skip(labels: Path, page: Path) -> None:
-    page.write_text(f"<p>This task was skipped: {(labels / SKIPPED).read_text()}.</p>\n")
+    reason = html.escape((labels / SKIPPED).read_text())
+    page.write_text(f"<p>This task was skipped: {reason}.</p>\n")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from headsmith import __version__, telemetry
-from headsmith.cli import answers, cluster, data, demo, pipeline, releases
+from headsmith.cli import answers, cluster, data, demo, pipeline, releases, study
 from headsmith.errors import HeadsmithError
 from headsmith.progress import say
 
@@ -16,6 +16,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for commands in (demo, data, pipeline, answers, cluster):
     app.add_typer(commands.app)
 app.add_typer(releases.app, name="releases")
+app.add_typer(study.app, name="study")
 
 
 @app.callback(invoke_without_command=True)

@@ -40,5 +40,10 @@ def _features(rows: pd.DataFrame) -> Iterator[tuple[str, Any]]:
     yield "length", sparse.csr_array(StandardScaler().fit_transform(lengths))
     if "section" in rows and len(train[["section", "access"]].drop_duplicates()) > 1:
         yield "section", OneHotEncoder().fit_transform(rows[["section", "access"]].fillna(""))
+    yield "tfidf", tf_idf(rows)
+
+
+def tf_idf(rows: pd.DataFrame) -> Any:
+    """Each row's character 2-6-grams, weighted by the training rows."""
     grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 6), min_df=2, sublinear_tf=True)
-    yield "tfidf", grams.fit(train["headline"]).transform(rows["headline"])
+    return grams.fit(rows.loc[rows["split"] == "train", "headline"]).transform(rows["headline"])

@@ -1,6 +1,7 @@
 """Whether a candidate may replace what is in production."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -17,15 +18,31 @@ CHANCE = 0.5
 ON_VALIDATION = 0.95
 
 
-def objections(
+@dataclass(frozen=True)
+class Judgement:
+    params: GateParams
+    objections: dict[str, list[str]]
+    """For each check that applied, what it found against the candidate."""
+    duel: pd.DataFrame | None
+    """The cases that it was compared with the champion on, if there were enough."""
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why the candidate must not be released. None means it may."""
+        return [reason for found in self.objections.values() for reason in found]
+
+
+def judge(
     task: Task, labels: Labels, predicted: pd.DataFrame, champion: Path | None, params: GateParams
-) -> list[str]:
-    """Why the candidate that made these predictions must not be released. None means it may."""
-    return [
-        *against_chance(task, predicted, params),
-        *against_baselines(task, predicted, params),
-        *(against_champion(labels, predicted, champion, params) if champion else []),
-    ]
+) -> Judgement:
+    objections = {
+        "chance": against_chance(task, predicted, params),
+        "baselines": against_baselines(task, predicted, params),
+    }
+    duel = None
+    if champion:
+        objections["champion"], duel = _against_champion(labels, predicted, champion, params)
+    return Judgement(params, objections, duel)
 
 
 def against_chance(task: Task, predicted: pd.DataFrame, params: GateParams) -> list[str]:
@@ -52,17 +69,18 @@ def against_baselines(task: Task, predicted: pd.DataFrame, params: GateParams) -
     return []
 
 
-def against_champion(
+def _against_champion(
     labels: Labels, predicted: pd.DataFrame, champion: Path, params: GateParams
-) -> list[str]:
+) -> tuple[list[str], pd.DataFrame | None]:
     predictor = Predictor(champion)
     if lost := sorted(set(predictor.card.axes) - set(labels.axes)):
-        return [f"It would lose the champion's {' and '.join(lost)} axis."]
+        return [f"It would lose the champion's {' and '.join(lost)} axis."], None
 
     met = labels.groups_in(set(json.loads((champion / "seen.json").read_text())))
     fresh = predicted[(predicted["split"] == "test") & ~predicted["group"].isin(met)]
     if (groups := fresh["group"].nunique()) < MIN_GROUPS:
-        return [f"Only {groups} test groups are new to the champion, and {MIN_GROUPS} are needed."]
+        reason = f"Only {groups} test groups are new to the champion, and {MIN_GROUPS} are needed."
+        return [reason], None
 
     fresh = fresh.assign(champion=calibration.predict(predictor, labels.rows, fresh))
     ours, our_samples = bootstrap(fresh, "model", "log_loss")
@@ -71,5 +89,5 @@ def against_champion(
         return [
             f"Not better than the champion: log loss {ours:.4f} against {theirs:.4f} is lower in "
             f"{share:.0%} of samples, and {params.beats_champion:.0%} is needed."
-        ]
-    return []
+        ], fresh
+    return [], fresh

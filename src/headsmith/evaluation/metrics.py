@@ -1,6 +1,7 @@
 """Metrics, and their spread over a bootstrap that draws whole stories."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,18 @@ def bootstrap(cases: pd.DataFrame, column: str, metric: str) -> tuple[float, Flo
         values = [weighted(drawn[members]) for members, weighted in axes if drawn[members].any()]
         return sum(values) / len(values)
 
-    random, count = np.random.default_rng(0), len(stories)
+    return _resample(measure, len(stories))
+
+
+def mean_of(values: "pd.Series[Any]", stories: "pd.Series[str]") -> tuple[float, Floats]:
+    """The mean of any values, and its value in each sample."""
+    story, names = pd.factorize(stories, sort=True)
+    numbers = values.to_numpy(float)
+    return _resample(lambda drawn: float(np.average(numbers, weights=drawn[story])), len(names))
+
+
+def _resample(measure: Weighted, count: int) -> tuple[float, Floats]:
+    random = np.random.default_rng(0)
     draws = (
         np.bincount(random.integers(count, size=count), minlength=count) for _ in range(SAMPLES)
     )
@@ -65,8 +77,11 @@ def bootstrap(cases: pd.DataFrame, column: str, metric: str) -> tuple[float, Flo
 
 
 def with_interval(cases: pd.DataFrame, column: str, metric: str) -> dict[str, float]:
+    return interval(*bootstrap(cases, column, metric))
+
+
+def interval(value: float, samples: Floats) -> dict[str, float]:
     """The value and its 95% interval."""
-    value, samples = bootstrap(cases, column, metric)
     low, high = np.quantile(samples, [0.025, 0.975]).tolist()
     return {"value": round(value, 4), "low": round(low, 4), "high": round(high, 4)}
 

@@ -1,15 +1,14 @@
-"""A model's predictions on held-out rows, and the figures, plots and page drawn from them."""
+"""A model's predictions on held-out rows, and the figures and plot points drawn from them."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
 from scipy.special import expit
-from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.metrics import roc_curve
 
-from headsmith.evaluation import baselines, calibration, metrics
+from headsmith.evaluation import baselines, breakdown, calibration, metrics
 from headsmith.inference.predictor import Predictor
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
@@ -46,18 +45,14 @@ def figures(task: Task, test: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def write(task: Task, labels: Labels, predicted: pd.DataFrame, folder: Path) -> None:
+def write(task: Task, predicted: pd.DataFrame, folder: Path) -> None:
     test = predicted[predicted["split"] == "test"]
     measured = figures(task, test)
     predicted.to_parquet(folder / "details/predictions.parquet", index=False)
     (folder / "details/figures.json").write_text(json.dumps(measured, indent=2))
     (folder / "metrics.json").write_text(json.dumps(_headline(task, measured), indent=2))
+    (folder / "details/confusion.json").write_text(json.dumps(breakdown.confusion(test)))
 
-    confusion = {
-        str(axis): confusion_matrix(cases["truth"] == 1, cases["model"] > 0).tolist()
-        for axis, cases in test.groupby("axis")
-    }
-    (folder / "details/confusion.json").write_text(json.dumps(confusion))
     for axis, cases in test.groupby("axis"):
         false, true, threshold = roc_curve(cases["truth"], expit(cases["model"]).round(2))
         roc = {"false_positive_rate": false, "true_positive_rate": true}
@@ -67,12 +62,6 @@ def write(task: Task, labels: Labels, predicted: pd.DataFrame, folder: Path) -> 
         }
         for name, points in plots.items():
             points.to_csv(folder / name / f"{axis}.csv", index=False, float_format="%.4f")
-
-    pages = jinja2.Environment(loader=jinja2.PackageLoader("headsmith"), autoescape=True)
-    page = pages.get_template("report.html").render(
-        task=task, labels=labels, figures=measured, predictors=_predictors(test)
-    )
-    (folder / "report.html").write_text(page, encoding="utf-8")
 
 
 def _predictors(cases: pd.DataFrame) -> list[str]:

@@ -1,6 +1,6 @@
 """Rows as tensors. Training and serving both come through here, so they can't disagree."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 from unicodedata import normalize
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from headsmith.inference import grams
+from headsmith.inference import grams, measures
 
 Floats = NDArray[np.floating[Any]]
 Positions = NDArray[np.integer[Any]]
@@ -21,9 +21,26 @@ class Columns(Protocol):
     def __getitem__(self, name: str, /) -> Iterable[Any]: ...
 
 
-FEATURES: dict[str, Callable[[Columns], Iterable[float]]] = {
-    "paid": lambda rows: (access == "paid" for access in rows["access"]),
-}
+HEADLINE_FEATURES = (*measures.MEASURES, "home_city")
+
+
+def tidy(headlines: Iterable[str]) -> list[str]:
+    return [normalize("NFC", " ".join(text.split())) for text in headlines]
+
+
+def side_features(rows: Columns, names: Sequence[str], home_city: Sequence[str] = ()) -> Floats:
+    """A row per text: a constant, which keeps the tensor from being empty, then each feature."""
+    texts = tidy(rows["headline"])
+
+    def column(name: str) -> Any:
+        if name == "paid":
+            return [access == "paid" for access in rows["access"]]
+        if name == "home_city":
+            return [measures.mentions(text, home_city) for text in texts]
+        # A raw count of characters would saturate the head's tanh units.
+        return np.log1p([float(measures.MEASURES[name](text)) for text in texts])
+
+    return np.column_stack([np.ones(len(texts)), *map(column, names)]).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -33,14 +50,18 @@ class Inputs:
     features: Floats
 
     @classmethod
-    def of(cls, rows: Columns, tokenizer: Tokenizer, features: Sequence[str]) -> Self:
+    def of(
+        cls,
+        rows: Columns,
+        tokenizer: Tokenizer,
+        features: Sequence[str],
+        home_city: Sequence[str] = (),
+    ) -> Self:
         # A headline that contains "[SEP]" is still just text.
         tokenizer.encode_special_tokens = True
-        texts = [normalize("NFC", " ".join(text.split())) for text in rows["headline"]]
+        texts = tidy(rows["headline"])
         tokens = [encoding.ids or [0] for encoding in tokenizer.encode_batch_fast(texts)]
-        # The constant column keeps the tensor from being empty for a task with no features.
-        columns = [[1.0] * len(texts), *(list(FEATURES[name](rows)) for name in features)]
-        return cls(texts, tokens, np.column_stack(columns).astype(np.float32))
+        return cls(texts, tokens, side_features(rows, features, home_city))
 
     def lengths(self) -> Positions:
         return np.array([len(ids) for ids in self.tokens], dtype=np.int64)

@@ -35,6 +35,7 @@ class Card(BaseModel):
     axes: dict[str, Calibration]
     """The graph's outputs, in order."""
     features: tuple[str, ...]
+    home_city: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -66,7 +67,7 @@ class Predictor:
 
     def scores(self, rows: Columns) -> dict[str, Floats]:
         """Each row's calibrated logit, by axis."""
-        inputs = Inputs.of(rows, self._tokenizer, self.card.features)
+        inputs = Inputs.of(rows, self._tokenizer, self.card.features, self.card.home_city)
         raw = np.empty((len(inputs.tokens), len(self.card.axes)))
         # Neighbours of like length waste the least on padding.
         order = np.argsort(inputs.lengths(), kind="stable")

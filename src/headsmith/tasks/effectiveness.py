@@ -13,8 +13,9 @@ from headsmith.tasks.labels import NO_RIVAL, Labels
 from headsmith.tasks.task import Task, query
 
 CLICKS_ONLY = {False: "few_clicks", True: "many_clicks"}
+OTHER_KIND = "is another kind of content"
 # Articles left out for these reasons would never be labelled, whatever their traffic.
-NOT_NEWS = ("repeats an earlier headline",)
+NOT_NEWS = (OTHER_KIND, "repeats an earlier headline")
 # By the columns of doubts.sql.
 DOUBTS = {
     "unmatched_totals": "{:,} rows of totals match no article by id, URL or headline.",
@@ -28,6 +29,9 @@ def label(connection: Connection, params: Params) -> Labels:
     traffic, standing = _measure(connection, params)
     dropped = traffic["dropped"].value_counts().sort_index().to_dict()
     rows = traffic[traffic["dropped"].isna()].drop(columns="dropped").reset_index(drop=True)
+    for axis, standings in standing.groupby("axis"):
+        times_median = standings.set_index("article")["times_median"]
+        rows[f"{axis}_times_median"] = rows["article"].map(times_median)
 
     if paper:
         clear = standing.groupby("article")["clear"].transform("all")
@@ -52,7 +56,7 @@ def label(connection: Connection, params: Params) -> Labels:
         rows,
         cases,
         {str(why): n for why, n in dropped.items() if n},
-        _notes(connection, params),
+        _notes(connection, params, traffic),
         unlabelled=_unlabelled(traffic),
     )
     dated = params.split.test_from or params.split.drifted_from
@@ -67,6 +71,7 @@ def _measure(connection: Connection, params: Params) -> tuple[pd.DataFrame, pd.D
         "max_gap": params.label.max_gap_minutes * 60,
         "memory": timedelta(days=params.label.median_days),
         "speed": params.label.reading_speed or languages.reading_speed(params.language),
+        "other_kinds": [kind.lower() for kind in params.label.other_kinds],
         "in_characters": params.language in languages.COUNTED_IN_CHARACTERS,
     }
     for name, value in variables.items():
@@ -97,9 +102,12 @@ def _classes(cases: pd.DataFrame) -> "pd.Series[str]":
     return pd.Series(names, dtype="str")
 
 
-def _notes(connection: Connection, params: Params) -> list[str]:
+def _notes(connection: Connection, params: Params, traffic: pd.DataFrame) -> list[str]:
     counts = connection.sql(query("doubts")).df().iloc[0]
     notes = [text.format(int(counts[name])) for name, text in DOUBTS.items() if counts[name]]
+    if len(kinds := traffic.loc[traffic["dropped"] == OTHER_KIND, "kind"].str.lower()):
+        listed = ", ".join(f"{n:,} {kind}" for kind, n in kinds.value_counts().sort_index().items())
+        notes.append(f"Left out by label.other_kinds: {listed}.")
     if not params.label.reading_speed and params.language not in languages.READING_SPEEDS:
         notes.append(
             f"No reading speed is known for {params.language}, so the mean of all is used."
@@ -115,4 +123,14 @@ EFFECTIVENESS = Task(
     clear="outside_dead_band",
     listing=("article_id", "clicks", "read_percentage", "class", "split"),
     features=("paid",),
+    groups="articles",
+    question="Will this story be clicked, and read?",
+    answers={"clicks": ("few clicks", "many clicks"), "reading": ("short reading", "long reading")},
+    limits=(
+        "It compares stories, so it can't tell a headline's pull from its subject's. "
+        "To choose between wordings of one story, use the ranking model.",
+        "It doesn't know where a story stood on the front page, its picture, or the day's news.",
+        "A story is high or low beside its peers. The model predicts no number of readers.",
+        "Reading is estimated from time on the page, which can't tell reading from an open tab.",
+    ),
 )

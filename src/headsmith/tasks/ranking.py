@@ -46,4 +46,12 @@ RANKING = Task(
     metric="accuracy",
     clear="significant",
     listing=("test_id", "image_id", "headline", "impressions", "clicks", "split"),
+    groups="tests",
+    question="Which wording of a story wins?",
+    answers={"wins": ("second wins", "first wins")},
+    limits=(
+        "It learns from clicks alone, so it may favour a wording that readers then abandon.",
+        "Its scores compare wordings of one story, and mean nothing between stories.",
+        "Many tests are too small to have a true winner, so no model can get every pair right.",
+    ),
 )

@@ -6,13 +6,14 @@ logit is its row's score on an axis, less its rival's score if it has a rival. S
 calibration, one set of baselines and one gate serve every task.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from importlib import resources
 from typing import Literal
 
 from headsmith.data.sql import Connection
-from headsmith.params import Params
+from headsmith.inference.inputs import HEADLINE_FEATURES
+from headsmith.params import Params, TrainParams
 from headsmith.tasks.labels import Labels
 
 
@@ -28,8 +29,19 @@ class Task:
     """The name, in reports, of the cases whose outcome is beyond doubt."""
     listing: tuple[str, ...]
     """The columns of its rows that `headsmith label` writes."""
+    groups: str
+    """What reports call its groups."""
+    question: str
+    """What an editor asks it."""
+    answers: Mapping[str, tuple[str, str]]
+    """What no and yes are called on each axis."""
+    limits: tuple[str, ...]
+    """What its model card warns of."""
     features: tuple[str, ...] = ()
-    """What the head sees beside the text; see `inference.inputs.FEATURES`."""
+    """What the head sees beside the text; see `inference.inputs.side_features`."""
+
+    def features_with(self, params: TrainParams) -> tuple[str, ...]:
+        return self.features + HEADLINE_FEATURES * params.headline_features
 
     @property
     def tables(self) -> list[str]:

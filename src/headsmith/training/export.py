@@ -29,7 +29,8 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
             f"Training diverged in {fitted.params.precision}: the loss is not finite.\n"
             "Lower train.learning_rate, or set train.precision to 32-true."
         )
-    inputs = Inputs.of(labels.rows, fitted.tokenizer, task.features)
+    features, home_city = task.features_with(fitted.params), fitted.params.home_city
+    inputs = Inputs.of(labels.rows, fitted.tokenizer, features, home_city)
     model = blend(fitted.network, inputs, labels)
     folder.mkdir(parents=True, exist_ok=True)
     fitted.tokenizer.save(str(folder / "tokenizer.json"))
@@ -37,7 +38,7 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
     graph = fingerprints.of_folder(folder)
 
     axes = dict.fromkeys(labels.axes, Calibration())
-    card = Card(task=task.name, axes=axes, features=task.features)
+    card = Card(task=task.name, axes=axes, features=features, home_city=home_city)
     card.write(folder)
     predictor = Predictor(folder)
     _check_parity(model, inputs, labels, predictor)

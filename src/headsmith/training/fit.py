@@ -45,7 +45,8 @@ def with_learning_rate(params: TrainParams) -> TrainParams:
 def untrained(task: Task, labels: Labels, params: TrainParams) -> tuple[Network, Tokenizer]:
     torch.manual_seed(params.seed)
     encoder, tokenizer = encoders.load(params)
-    return Network(encoder, 1 + len(task.features), len(labels.axes), params), tokenizer
+    features = 1 + len(task.features_with(params))
+    return Network(encoder, features, len(labels.axes), params), tokenizer
 
 
 def fit(
@@ -76,7 +77,7 @@ def _fit(
     checkpoint: str | None,
 ) -> Fitted:
     network, tokenizer = untrained(task, labels, params)
-    inputs = Inputs.of(labels.rows, tokenizer, task.features)
+    inputs = Inputs.of(labels.rows, tokenizer, task.features_with(params), params.home_city)
 
     trainer = _trainer(params, [Bar(title), *([Checkpoint(checkpoint)] if checkpoint else [])])
     resume = checkpoint if checkpoint and get_filesystem(checkpoint).exists(checkpoint) else None

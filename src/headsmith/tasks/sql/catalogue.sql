@@ -8,11 +8,14 @@ SELECT
     published_at,
     section,
     coalesce(access, 'free') AS access,
+    kind,
+    coalesce(list_contains(getvariable('other_kinds'), lower(trim(kind))), false) AS not_news,
     if(
         getvariable('in_characters'),
         coalesce(nullif(length(regexp_replace(body, '[\s\pZ]', '', 'g')), 0), nullif(word_count, 0)),
         coalesce(nullif(word_count, 0), nullif(len(regexp_extract_all(body, '[^\s\pZ]+')), 0))
     ) AS length,
+    if(getvariable('in_characters'), 'characters', 'words') AS length_unit,
     60 * length / getvariable('speed') AS reading_seconds
 FROM articles;
 

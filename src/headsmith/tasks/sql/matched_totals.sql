@@ -8,7 +8,8 @@ WITH matched AS (
     LEFT JOIN catalogue AS by_id ON totals.article_id = by_id.article_id
     LEFT JOIN pages AS by_url ON totals.url = by_url.url
     LEFT JOIN (
-        SELECT wording(headline) AS wording, min(article) AS article FROM catalogue GROUP BY ALL
+        SELECT wording(headline) AS wording, arg_min(article, (not_news, article)) AS article
+        FROM catalogue GROUP BY ALL
     ) AS by_headline ON wording(totals.headline) = by_headline.wording
 )
 

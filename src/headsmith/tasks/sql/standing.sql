@@ -65,6 +65,7 @@ SELECT
     article,
     axis,
     value > marks[10] AS high,
+    value / nullif(marks[10], 0) AS times_median,
     value NOT BETWEEN marks[9] AND marks[11] AS clear,
     (len([mark FOR mark IN marks IF mark < value]) + 0.5) / 20 AS percentile
 FROM compared

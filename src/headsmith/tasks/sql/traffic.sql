@@ -12,6 +12,7 @@ logged AS (
     SELECT
         article,
         count(*) AS clicks,
+        count(seconds) / count(*) AS timed,
         -- Sums of floats depend on their order, and a label must not.
         avg(read_percentage(seconds, reading_seconds)::DECIMAL(18, 9)) AS read_percentage
     FROM views JOIN dated USING (article)
@@ -76,8 +77,11 @@ measured AS (
             WHEN 'log' THEN logged.read_percentage
             WHEN 'totals' THEN read_percentage(seconds, reading_seconds)
         END AS read,
+        if(reading_basis = 'log', logged.timed, NULL) AS timed_share,
         CASE
-            WHEN row_number() OVER (PARTITION BY wording(headline) ORDER BY article) > 1
+            WHEN not_news THEN 'is another kind of content'
+            -- A gallery often goes up before its story, under the same headline.
+            WHEN row_number() OVER (PARTITION BY wording(headline), not_news ORDER BY article) > 1
                 THEN 'repeats an earlier headline'
             WHEN clicks_basis IS NULL
                 THEN coalesce(if(totalled.clicks IS NULL, log_unfit, totals_unfit), 'no traffic')
@@ -90,6 +94,7 @@ measured AS (
 )
 
 SELECT
-    article, article_id, time, headline, section, access, length, dropped,
-    views AS clicks, appeal, clicks_basis, round(read, 6) AS read_percentage, reading_basis
+    article, article_id, time, headline, section, access, kind, length, length_unit, dropped,
+    views AS clicks, appeal, clicks_basis, round(read, 6) AS read_percentage, reading_basis,
+    timed_share
 FROM measured

@@ -1,0 +1,67 @@
+"""The effectiveness study, on CNN's posts or on the simulated newsroom.
+
+    python benchmarks/study.py cnn DATA [--set study.spacy=en_core_web_sm] [--keep DIR]
+    python benchmarks/study.py simulated
+
+docs/benchmarks.md says how to lay out DATA. It prints the tables that docs/study.md gives.
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from accuracy import CNN_TEST_FROM, SETS
+from driving import headsmith
+
+
+def cnn(workspace, data):
+    settings = [f"--set=split.test_from={CNN_TEST_FROM}", "--set=train.home_city=Atlanta"]
+    headsmith(workspace.parent, "init", workspace, *settings)
+    for table, file in SETS["cnn"][0].items():
+        headsmith(workspace, "import", table, data / file)
+
+
+def simulated(workspace):
+    headsmith(workspace.parent, "init", workspace)
+    headsmith(workspace, "simulate")
+
+
+def show(results):
+    for table in results["tables"]:
+        for task in table["tasks"].values():
+            marks = {
+                results["models"][name]: mark | mark["accuracy"]
+                for name, mark in task["models"].items()
+            }
+            frame = pd.DataFrame(marks).T.drop(columns="accuracy").astype(float) * 100
+            print(f"\n{table['title']}: {task['title']}, {task['test_rows']:,} test rows")
+            print(frame.rename(columns={"value": "accuracy"}).round(1).to_string())
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=("cnn", "simulated"))
+    parser.add_argument("data", type=Path, nargs="?")
+    parser.add_argument("--set", action="append", default=[], dest="overrides")
+    parser.add_argument("--keep", type=Path, help="make the workspace here, and keep it")
+    arguments = parser.parse_args()
+    if arguments.name == "cnn" and not arguments.data:
+        parser.error("cnn needs the data folder")
+    with tempfile.TemporaryDirectory() as scratch:
+        workspace = (arguments.keep or Path(scratch)).resolve() / arguments.name
+        workspace.parent.mkdir(parents=True, exist_ok=True)
+        if arguments.name == "cnn":
+            cnn(workspace, arguments.data.resolve())
+        else:
+            simulated(workspace)
+        started = time.monotonic()
+        settings = [f"--set={text}" for text in ("tune.trials=0", *arguments.overrides)]
+        show(headsmith(workspace, "study", "effectiveness", *settings))
+        print(f"\nThe study took {(time.monotonic() - started) / 60:.1f} minutes.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The papers' experiments, repeated on a workspace's own data."""

@@ -1,0 +1,68 @@
+"""A frozen encoder's vector for each text. They are kept on disk, so no text is encoded twice."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from tokenizers import Tokenizer
+from transformers import PreTrainedModel
+
+from headsmith import fingerprints, progress
+from headsmith.errors import HeadsmithError
+from headsmith.inference.inputs import Floats, Inputs
+from headsmith.params import TrainParams
+from headsmith.training import encoders, hardware, network
+
+CACHE = Path(".headsmith/vectors")
+BATCH_SIZE = 128
+
+
+def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
+    """A row per distinct text, indexed by it."""
+    resolved = {
+        "accelerator": hardware.accelerator(params),
+        "precision": hardware.precision(params),
+    }
+    params = params.pinned().model_copy(update=resolved)
+    encoder, tokenizer = encoders.load(params)
+    decisive = params.encoder, encoders.revision(params), params.max_tokens, params.precision
+    file = CACHE / f"{fingerprints.of_text(*map(str, decisive))}.parquet"
+
+    known = pd.read_parquet(file) if file.exists() else pd.DataFrame()
+    if new := sorted(set(texts) - set(known.index)):
+        encoded = pd.DataFrame(_encode(new, encoder, tokenizer, params), new).rename(columns=str)
+        known = pd.concat([known, encoded]) if len(known) else encoded
+        CACHE.mkdir(parents=True, exist_ok=True)
+        known.to_parquet(draft := file.with_suffix(".draft"))
+        draft.replace(file)
+    return known
+
+
+@torch.no_grad()
+def _encode(
+    texts: list[str], encoder: PreTrainedModel, tokenizer: Tokenizer, params: TrainParams
+) -> Floats:
+    inputs = Inputs.of({"headline": texts}, tokenizer, ())
+    order = np.argsort(inputs.lengths(), kind="stable")
+    vectors = np.empty((len(texts), encoder.config.hidden_size), np.float32)
+    device = params.accelerator
+    torch.nn.Module.to(encoder, device)
+    with (
+        progress.bar(f"Encoding with {params.encoder}", len(texts)) as show,
+        torch.autocast(device, torch.bfloat16, enabled=params.precision == "bf16-mixed"),
+    ):
+        for start in range(0, len(order), BATCH_SIZE):
+            positions = order[start : start + BATCH_SIZE]
+            ids, mask, _ = (
+                torch.tensor(a, device=device) for a in inputs.batch(positions).values()
+            )
+            vectors[positions] = network.pooled(encoder, ids, mask).float().cpu().numpy()
+            show(start)
+    if not np.isfinite(vectors).all():
+        raise HeadsmithError(
+            f"{params.encoder} gives vectors that aren't finite in {params.precision}.\n"
+            "Set train.precision to 32-true."
+        )
+    return vectors
