@@ -186,6 +186,20 @@ def test_only_the_first_of_a_repeated_headline_is_labelled(desk):
     assert labels.dropped == {"repeats an earlier headline": 1}
 
 
+def test_only_the_kinds_that_are_named_are_left_out_and_the_notes_say_which(desk):
+    kinds = ["Gallery", "news", "feature", "kolumni", None, "comic"]
+    headlines = ["Floods", "Floods", "A", "B", "C", "D"]
+    rows = zip(kinds, headlines, strict=True)
+    publish(desk, [{"clicks": n, "kind": k, "headline": h} for n, (k, h) in enumerate(rows)])
+    labels = labels_of(desk)
+    assert labels.rows["article_id"].tolist() == ["1", "2", "3", "4"]
+    assert labels.dropped == {"is another kind of content": 2}
+    assert "Left out by label.other_kinds: 1 comic, 1 gallery." in labels.notes
+    assert labels.unlabelled.empty
+    assert labels_of(desk, "label.other_kinds=Kolumni").rows["article_id"].tolist() == [*"0245"]
+    assert labels_of(desk, "label.other_kinds=[]").dropped == {"repeats an earlier headline": 1}
+
+
 def test_the_dead_band_is_left_out_of_training_only(desk):
     publish(desk, [{"clicks": n * 37 % 101} for n in range(400)])
     labels = labels_of(desk)

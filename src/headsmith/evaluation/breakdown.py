@@ -40,16 +40,19 @@ def slices(
     for title, of_rows in properties.items():
         values = of_rows.iloc[test["row"]].set_axis(test.index)
         sizes = test.groupby(values, observed=True)["group"].nunique()
-        shown = sizes[sizes >= MIN_GROUPS].nlargest(MOST_SLICES).sort_index()
-        if len(sizes) > 1 and len(shown):
+        large = sizes[sizes >= MIN_GROUPS].nlargest(MOST_SLICES).sort_index().index
+        parts = {str(value): test[values == value] for value in large}
+        if (rest := test[~values.isin(large)])["group"].nunique() >= MIN_GROUPS:
+            parts["The others"] = rest
+        if len(parts) > 1:
             found[title] = [
                 {
-                    "name": value,
-                    "groups": groups,
-                    "model": metrics.with_interval(test[values == value], "model", metric),
-                    "rival": metrics.with_interval(test[values == value], rival, metric),
+                    "name": name,
+                    "groups": cases["group"].nunique(),
+                    "model": metrics.with_interval(cases, "model", metric),
+                    "rival": metrics.with_interval(cases, rival, metric),
                 }
-                for value, groups in shown.items()
+                for name, cases in parts.items()
             ]
     return found
 

@@ -52,7 +52,7 @@ def intervals(figures: Mapping[str, Mapping[str, float]], title: str, chance: fl
 
 
 def roc(test: pd.DataFrame) -> Figure:
-    figure = _square("Share of the noes called yes", "Share of the yeses found")
+    figure = _square("False alarms, of all noes", "Hits, of all yeses")
     for axis, cases in test.groupby("axis"):
         false, true, _ = roc_curve(cases["truth"], cases["model"].round(2))
         figure.add_scatter(x=false.round(4), y=true.round(4), name=axis, mode="lines")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from headsmith import pages
 from headsmith.evaluation import baselines, breakdown, charts, metrics, quadrants
-from headsmith.evaluation.gate import CHANCE, ON_VALIDATION, Judgement
+from headsmith.evaluation.gate import CHANCE, Judgement
 from headsmith.tasks.labels import MIN_GROUPS, Labels
 from headsmith.tasks.task import Task
 
@@ -17,7 +17,7 @@ PREDICTORS = {
     "champion": "The model in production",
     "tfidf": "Letter patterns (TF-IDF)",
     "section": "Section and access",
-    "length": "Length of the text",
+    "length": "Number of characters",
     "majority": "Always the same answer",
 }
 METRICS = {"auc": "AUC", "accuracy": "Accuracy", "log_loss": "Log loss"}
@@ -41,7 +41,7 @@ def write(
         (n for n in baselines.NAMES if n in overall), key=lambda n: overall[n][task.metric]["value"]
     )
     extras = EXTRAS.get(task.name)
-    properties = _properties(labels.rows) | (extras.properties(labels.rows) if extras else {})
+    properties = _properties(task, labels.rows) | (extras.properties(labels.rows) if extras else {})
     trials = lineage["study"]["trials"]
     ranges = {PREDICTORS[name]: figure[task.metric] for name, figure in overall.items()}
     pages.write(
@@ -51,7 +51,6 @@ def write(
         labels=labels,
         lineage=lineage,
         judgement=judgement,
-        on_validation=ON_VALIDATION,
         min_groups=MIN_GROUPS,
         predictors=PREDICTORS,
         metrics=METRICS,
@@ -72,9 +71,10 @@ def write(
     )
 
 
-def _properties(rows: pd.DataFrame) -> dict[str, "pd.Series[Any]"]:
+def _properties(task: Task, rows: pd.DataFrame) -> dict[str, "pd.Series[Any]"]:
     named = {name.capitalize(): rows[name] for name in ("section", "access") if name in rows}
-    return named | {"Text length": breakdown.quarters(rows["headline"].str.len(), "characters")}
+    lengths = breakdown.quarters(rows["headline"].str.len(), "characters")
+    return named | {f"{task.text.capitalize()} length": lengths}
 
 
 def _duel(cases: pd.DataFrame) -> dict[str, Any]:

@@ -123,6 +123,7 @@ EFFECTIVENESS = Task(
     clear="outside_dead_band",
     listing=("article_id", "clicks", "read_percentage", "class", "split"),
     features=("paid",),
+    text="headline",
     groups="articles",
     question="Will this story be clicked, and read?",
     answers={"clicks": ("few clicks", "many clicks"), "reading": ("short reading", "long reading")},

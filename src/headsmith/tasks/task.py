@@ -29,8 +29,9 @@ class Task:
     """The name, in reports, of the cases whose outcome is beyond doubt."""
     listing: tuple[str, ...]
     """The columns of its rows that `headsmith label` writes."""
+    text: str
     groups: str
-    """What reports call its groups."""
+    """What reports call a row, and the groups."""
     question: str
     """What an editor asks it."""
     answers: Mapping[str, tuple[str, str]]

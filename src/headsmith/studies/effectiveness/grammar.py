@@ -76,6 +76,6 @@ def _count(parsed: "Doc") -> dict[str, float]:
         found |= {
             f"lemma {name}": measures.MEASURES[name](lemmas) for name in ("characters", "words")
         }
-    if parsed.has_annotation("SENT_START") and len(parsed) > 1:
+    if parsed.has_annotation("SENT_START"):
         found["split sentences"] = len(list(parsed.sents))
     return found

@@ -111,7 +111,7 @@ def read_sheets(sheets: Sequence[Path], keys: Path) -> tuple[Survey, pd.DataFram
 def _filled_rows(sheet: Path) -> pd.DataFrame:
     columns = ["id", "headline", "answer"]
     rows = read_frame(sheet, ["id", "answer"], ["headline"]).reindex(columns=columns)
-    rows = rows.astype("str").fillna("").apply(lambda cells: cells.str.strip())
+    rows = pd.DataFrame({name: rows[name].astype("str").fillna("").str.strip() for name in columns})
     # Pasting two parts of a sheet together repeats its header.
     rows = rows[(rows["answer"] != "") & (rows["id"].str.lower() != "id")]
     if rows.empty:
