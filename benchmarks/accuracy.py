@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
+import history
 from driving import ask, headsmith, served
 
 UPWORTHY_TEST_FROM = "2014-12-03 09:02:59"
@@ -50,12 +51,7 @@ def upworthy(data, url):
 
 
 def cnn(data, url):
-    articles = pd.read_csv(data / "cnn-facebook/articles.csv.gz", parse_dates=["published_at"])
-    totals = pd.read_csv(data / "cnn-facebook/totals.csv.gz").drop_duplicates("article_id")
-    posts = articles.merge(totals).dropna().sort_values("published_at", kind="stable")
-    posts = posts.drop_duplicates("headline").set_index("published_at")
-    posts["high"] = posts["clicks"] > posts["clicks"].rolling("28D", closed="left").median()
-    test = posts[posts.index >= CNN_TEST_FROM]
+    test = history.posts(data).query("published_at >= @CNN_TEST_FROM")
     chances = np.array([result["p_clicks"] for result in ask(f"{url}/score", test["headline"])])
     return {
         "headlines": len(test),

@@ -27,7 +27,7 @@ def prepare(task: str, params: str, data: str) -> NamedTuple(
         from headsmith import tasks
         from headsmith.data import remote
 
-        version = remote.resolve(data).only(tasks.named(task).tables)
+        version = remote.resolve(data).data.only(tasks.named(task).tables)
         return (*steps.prepare(steps.Params.parse(params)), version.model_dump_json())
 
 

@@ -33,6 +33,12 @@ def run(
     return sorted(verdicts, key=lambda verdict: verdict.task)
 
 
+def local_version(workspace: Workspace) -> DataVersion:
+    """The workspace's tables, from its own cache if it has them."""
+    here = all(pointer.with_suffix("").exists() for pointer in workspace.data.glob("*.dvc"))
+    return DataVersion.in_cache(workspace.root) if here else remote.pushed(workspace.root)
+
+
 def _on_dvc(workspace: Workspace, params: Params, tasks: Sequence[str]) -> list[Verdict]:
     with workspace.exclusive(), contextlib.chdir(workspace.root):
         return on_dvc.run(params, tasks)
@@ -40,9 +46,7 @@ def _on_dvc(workspace: Workspace, params: Params, tasks: Sequence[str]) -> list[
 
 def _on_kfp_local(workspace: Workspace, params: Params, tasks: Sequence[str]) -> list[Verdict]:
     with workspace.exclusive(), contextlib.chdir(workspace.root):
-        here = all(pointer.with_suffix("").exists() for pointer in workspace.data.glob("*.dvc"))
-        data = DataVersion.in_cache(workspace.root) if here else remote.pushed(workspace.root)
-        return on_kfp_local.run(params, tasks, data)
+        return on_kfp_local.run(params, tasks, local_version(workspace))
 
 
 def _on_kubeflow(workspace: Workspace, params: Params, tasks: Sequence[str]) -> list[Verdict]:

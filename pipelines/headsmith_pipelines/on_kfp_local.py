@@ -1,4 +1,4 @@
-"""Runs the Kubeflow pipeline on this machine, each component in a process of its own."""
+"""Runs the Kubeflow pipelines on this machine, each component in a process of its own."""
 
 import io
 import logging
@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from headsmith.data.versions import DataVersion
 from headsmith.errors import HeadsmithError
@@ -21,16 +22,29 @@ ROOT = Path(".headsmith/kfp")
 
 
 def run(params: Params, tasks: Sequence[str], data: DataVersion) -> list[Verdict]:
+    return VERDICTS.validate_json(_in_child("training", params, tasks, data, {}))
+
+
+def monitor(params: Params, tasks: Sequence[str], data: DataVersion, by: str) -> str:
+    """Returns the id of the check."""
+    arguments = {"params": params.model_dump_json(), "by": by}
+    return _in_child("monitoring", params, tasks, data, arguments)
+
+
+def _in_child(*arguments: Any) -> str:
     # kfp.local leaves `print` patched and keeps global state, so it gets a process to itself.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-        return VERDICTS.validate_json(child.submit(_execute, params, tasks, data).result())
+        return child.submit(_execute, *arguments).result()
 
 
-def _execute(params: Params, tasks: Sequence[str], data: DataVersion) -> str:
+def _execute(
+    name: str, params: Params, tasks: Sequence[str], data: DataVersion, arguments: dict[str, str]
+) -> str:
     from kfp import local
 
-    from headsmith_pipelines import training
+    from headsmith_pipelines import monitoring, training
 
+    build = {"training": training.build, "monitoring": monitoring.build}[name]
     _stand_in_for_python3()
     sys.stdout = _StepOutput()
     logging.disable(logging.ERROR)
@@ -38,7 +52,7 @@ def _execute(params: Params, tasks: Sequence[str], data: DataVersion) -> str:
     runner = local.SubprocessRunner(use_venv=False)
     local.init(runner, str(ROOT / "runs"), str(ROOT / "workspace"), enable_caching=True)
     try:
-        return str(training.build(tasks, params, data.model_dump_json())().output)
+        return str(build(tasks, params, data.model_dump_json())(**arguments).output)
     except RuntimeError:
         raise HeadsmithError(
             "The pipeline stopped; the cause is above.\n"

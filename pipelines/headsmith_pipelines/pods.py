@@ -7,6 +7,7 @@ from kfp import kubernetes
 from headsmith.params import KubeflowParams
 
 NAME = "headsmith-pipeline"
+WEBHOOK = "headsmith-webhook"
 SETTINGS = ("HEADSMITH_AWS_DEFAULT_REGION", "HEADSMITH_AWS_ENDPOINT_URL", "HEADSMITH_REGISTRY")
 STORE_KEYS = ("HEADSMITH_AWS_ACCESS_KEY_ID", "HEADSMITH_AWS_SECRET_ACCESS_KEY")
 
@@ -15,9 +16,10 @@ SECRETS = {
     **dict.fromkeys(("prepare", "label", "train", "gate", "release"), STORE_KEYS),
     "tune": (*STORE_KEYS, "HEADSMITH_STUDIES"),
     "choose": ("HEADSMITH_STUDIES",),
+    "monitor": STORE_KEYS,
 }
 # Another try would find the alias restored, roll the old release out, and hide the failure.
-NOT_RETRIED = ("deploy",)
+NOT_RETRIED = ("deploy", "monitor")
 
 
 def place(step: Any, params: KubeflowParams, checkpoints: str) -> None:
@@ -28,6 +30,9 @@ def place(step: Any, params: KubeflowParams, checkpoints: str) -> None:
     kubernetes.use_config_map_as_env(step, NAME, {key: key for key in SETTINGS})
     if name in SECRETS:
         kubernetes.use_secret_as_env(step, NAME, {key: key for key in SECRETS[name]})
+    if name in ("monitor", "conclude"):
+        kubernetes.use_config_map_as_env(step, NAME, {"HEADSMITH_LOG": "HEADSMITH_LOG"})
+        kubernetes.use_secret_as_env(step, WEBHOOK, {"url": "HEADSMITH_WEBHOOK"}, optional=True)
     if name not in NOT_RETRIED:
         # By default a container that exits is not retried, nor is anything after its first hour.
         retries = 3 if name in FITS else 1

@@ -9,15 +9,14 @@ from headsmith.params import Params
 from headsmith_components import training as components
 
 # These read something that changes while their inputs stay the same.
-NEVER_CACHED = ("prepare", "gate", "release", "deploy")
+NEVER_CACHED = ("prepare", "gate", "release", "deploy", "monitor", "conclude")
 
 Step = Callable[..., Any]
+Place = Callable[[Any], None]
 
 
-def build(
-    tasks: Sequence[str], settings: Params, source: str, place: Callable[[Any], None] | None = None
-) -> Any:
-    """`settings` shapes the graph. `place` is given each step, to say where and how it runs."""
+def stepper(place: Place | None) -> Step:
+    """Adds a component to the pipeline. `place` is given each, to say where and how it runs."""
 
     def step(component: Any, title: str = "", /, **inputs: Any) -> Any:
         made = component(**inputs)
@@ -26,6 +25,13 @@ def build(
         if place:
             place(made)
         return made
+
+    return step
+
+
+def build(tasks: Sequence[str], settings: Params, source: str, place: Place | None = None) -> Any:
+    """`settings` shapes the graph."""
+    step = stepper(place)
 
     @dsl.pipeline(name="headsmith-training")
     def training(
@@ -41,7 +47,7 @@ def build(
             receipt: A URL to write the verdicts to, or nothing.
         """
         workers = settings.tune.workers
-        candidates = {task: _candidate(step, task, params, data, workers) for task in tasks}
+        candidates = {task: candidate(step, task, params, data, workers) for task in tasks}
         release = step(components.release, params=params, receipt=receipt, **candidates)
         if settings.cluster.namespace:
             step(components.deploy, params=params).after(release)
@@ -51,7 +57,8 @@ def build(
     return training
 
 
-def _candidate(step: Step, task: str, params: str, data: str, workers: int) -> Any:
+def candidate(step: Step, task: str, params: str, data: str, workers: int) -> Any:
+    """One task, from its data through the gate."""
     at = f"@{task}"
     plan = step(components.prepare, at, task=task, params=params, data=data).outputs
     code = plan["code"]

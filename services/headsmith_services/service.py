@@ -14,9 +14,12 @@ from starlette.responses import JSONResponse
 from headsmith.errors import HeadsmithError
 from headsmith.inference import archive
 from headsmith.inference.release import Release
+from headsmith.monitoring import log
+from headsmith_services.current import Current
 
 MAX_HEADLINES = 1000
 MAX_BODY_BYTES = 1_000_000
+LOG_DAYS = 30
 
 
 def _quotes_no_request(record: logging.LogRecord) -> bool:
@@ -45,25 +48,45 @@ class Headsmith:
     def __init__(self) -> None:
         logging.getLogger("bentoml._internal.server.http_app").addFilter(_quotes_no_request)
         bundled = Path(__file__).parents[1] / archive.MODELS.name
-        self._release = Release(Path(os.environ.get("HEADSMITH_MODELS", bundled)))
-        for task in self._release.tasks:
-            self._release.predictor(task)
+        self._current = Current(Path(os.environ.get("HEADSMITH_MODELS", bundled)))
+        self._log = _open_log()
 
     @bentoml.api(input_spec=Question, output_spec=Answer)
     def score(self, headlines: list[str], access: str | None) -> JSONResponse:
         """Will each headline be clicked, and read?"""
-        return self._answer(lambda: self._release.score(headlines, access))
+        return self._answer("effectiveness", lambda release: release.score(headlines, access))
 
     @bentoml.api(input_spec=Question, output_spec=Answer)
     def rank(self, headlines: list[str], access: str | None) -> JSONResponse:
         """Which of these wordings of one story wins? They share its access, so that is ignored."""
-        return self._answer(lambda: self._release.rank(headlines))
+        return self._answer("ranking", lambda release: release.rank(headlines))
 
-    def _answer(self, ask: Callable[[], list[dict[str, Any]]]) -> JSONResponse:
+    @bentoml.on_shutdown
+    def close(self) -> None:
+        if self._log:
+            self._log.close()
+
+    def _answer(self, task: str, ask: Callable[[Release], list[dict[str, Any]]]) -> JSONResponse:
+        release = self._current.release
         try:
-            return JSONResponse({"release": self._release.name, "results": ask()})
+            results = ask(release)
         except HeadsmithError as error:
             return JSONResponse({"error": str(error)}, status_code=422)
+        if self._log:
+            self._log.record(task, results)
+        return JSONResponse({"release": release.name, "results": results})
+
+
+def _open_log() -> log.Writer | None:
+    # It must be imported after BentoML has told it where workers keep their metrics.
+    from prometheus_client import Counter
+
+    if not (place := os.environ.get("HEADSMITH_LOG")):
+        return None
+    rows = Counter("headsmith_log_rows", "Rows for the prediction log.", ["outcome"])
+    counters = {outcome: rows.labels(outcome) for outcome in ("written", "failed", "dropped")}
+    days = int(os.environ.get("HEADSMITH_LOG_DAYS", LOG_DAYS))
+    return log.Writer(place, days, lambda outcome, count: counters[outcome].inc(count))
 
 
 _service: Any = Headsmith

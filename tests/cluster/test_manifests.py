@@ -99,9 +99,10 @@ def test_no_secret_is_committed():
     assert not [each for each in OBJECTS if each["kind"] == "Secret" or "secretGenerator" in each]
 
 
-def test_serving_container_holds_no_credentials():
+def test_serving_container_holds_only_the_logs_credentials():
     assert TEMPLATES["headsmith"]["spec"]["automountServiceAccountToken"] is False
-    assert "secret" not in str(CONTAINERS["service"]).lower()
+    assert str(CONTAINERS["service"]).lower().count("secret") == 1
+    assert {"secretRef": {"name": "headsmith-logger"}} in CONTAINERS["service"]["envFrom"]
 
 
 def test_serving_image_installs_what_a_bento_requires():

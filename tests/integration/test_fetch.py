@@ -98,10 +98,11 @@ def test_fetched_release_is_served_and_has_the_metrics_that_the_alerts_read(
     prometheus = [find("prometheus"), f"--web.listen-address={address}"]
     serve = [sys.executable, "-m", "bentoml", "serve", bento, "--host=127.0.0.1", "--port", port]
     url, env = f"http://127.0.0.1:{port}", os.environ | {"BENTOML_HOME": str(tmp_path / "home")}
+    env |= s3.logger_env | {"HEADSMITH_LOG": "s3://headsmith-logs/fetched"}
     with started(prometheus, lambda: answers(f"http://{address}/-/ready"), tmp_path):
         with running(serve, f"{url}/readyz", cwd=tmp_path, env=env):
             assert post(f"{url}/rank", {"headlines": ["One", "Two"]})["release"] == pin.release
-            for metric in set(re.findall(r"bentoml_\w+|headsmith:[\w:]+", str(alerts))):
+            for metric in set(re.findall(r"bentoml_\w+|headsmith[:_][\w:]+", str(alerts))):
                 eventually(lambda metric=metric: query(metric), seconds=30)
             assert query(f'bentoml_service_request_total{{service_version="{pin.release}"}}')
             eventually(lambda: not query('ALERTS{alertname="HeadsmithDown"}'), seconds=30)

@@ -237,6 +237,7 @@ def test_secrets_are_made_once_and_only_kubeflows_own_is_the_pipelines_to_read(k
     assert create() == made
     keys = made["headsmith", "seaweedfs"]
     assert made["headsmith", "headsmith-service"]["AWS_SECRET_ACCESS_KEY"] == keys["READER_KEY"]
+    assert made["headsmith", "headsmith-logger"]["AWS_SECRET_ACCESS_KEY"] == keys["LOGGER_KEY"]
     assert keys["WRITER_KEY"] in made["kubeflow", "headsmith-pipeline"].values()
 
     for namespace, name in made:

@@ -66,14 +66,14 @@ def test_unpushed_data_is_caught_before_submission(workspace):
     )
     url = headsmith(workspace, "push", "--json").json["remote"]
     first = remote.pushed(workspace.root)
-    assert remote.resolve(url) == first
-    assert json.loads(remote.read(workspace.root, remote.PUBLISHED))["params"]
+    assert remote.resolve(url).data == first
+    assert Params.parse(remote.resolve(url).params) == Params.read(workspace.params)
 
     (workspace.root / "more.csv").write_text("test_id,headline,impressions,clicks\nsim-x,A,9,1\n")
     headsmith(workspace, "import", "tests", "more.csv")
     refusal = headsmith(workspace, *kubeflow, fails=True).stderr
     assert refusal == "The remote lacks this version of tests.\nPublish it with: headsmith push\n"
-    assert remote.resolve(url) == first
+    assert remote.resolve(url).data == first
     headsmith(workspace, "compile", "pipeline.yaml", "--set=train.encoder=/models/tiny")
     assert url in (workspace.root / "pipeline.yaml").read_text()
 

@@ -7,7 +7,7 @@ import yaml
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
 from headsmith.tasks import TASKS
-from headsmith_pipelines import on_kubeflow
+from headsmith_pipelines import monitoring, on_kubeflow
 
 CLUSTER = [
     "kubeflow.gpus=2",
@@ -136,3 +136,25 @@ def test_a_remote_that_pods_cannot_reach_is_refused(tmp_path):
 def test_an_encoder_folder_on_this_machine_is_refused(tmp_path):
     with pytest.raises(HeadsmithError, match="Pods can't read the encoder"):
         compiled(tmp_path, [f"train.encoder={tmp_path}"])
+
+
+def test_the_monitor_trains_each_task_only_when_it_is_due(tmp_path):
+    file = tmp_path / "p.yaml"
+    on_kubeflow.compile_to(
+        file, Params.parse("", CLUSTER), TASKS, "s3://data/dvc", monitoring.build
+    )
+    pipeline, platform = yaml.safe_load_all(file.read_text())
+    assert pipeline["root"]["inputDefinitions"]["parameters"]["params"]["defaultValue"] == ""
+    branches = pipeline["root"]["dag"]["tasks"]
+    assert not branches.pop("monitor")["cachingOptions"]
+    for task, branch in zip(TASKS, branches.values(), strict=True):
+        assert f"monitor-{task}'] != ''" in branch["triggerPolicy"]["condition"]
+        inner = pipeline["components"][branch["componentRef"]["name"]]["dag"]["tasks"].values()
+        uncached = {step["taskInfo"]["name"] for step in inner if not step["cachingOptions"]}
+        ends = ("prepare", "gate", "release", "deploy", "conclude")
+        assert uncached == {f"{name}@{task}" for name in ends}
+
+    pods = platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
+    assert pods["exec-train"]["nodeSelector"]["labels"] == {"pool": "gpu"}
+    webhook = pods["exec-monitor"]["secretAsEnv"][-1]
+    assert (webhook["secretName"], webhook["optional"]) == ("headsmith-webhook", True)

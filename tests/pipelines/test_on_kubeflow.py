@@ -1,5 +1,6 @@
 """The real `kfp.Client`, against a stand-in that speaks in `kfp-server-api`'s own models."""
 
+import itertools
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -12,6 +13,7 @@ from headsmith.data import remote
 from headsmith.data.versions import DataVersion
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
+from headsmith_pipelines import kubeflow as kubeflow_api
 from headsmith_pipelines import on_kubeflow
 
 DATA = DataVersion(remote={"url": "s3://data/dvc"}, pointers={"tests": "outs: []"})
@@ -23,6 +25,7 @@ class Kubeflow(HTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.states, self.pipelines, self.requests = [], [], {}
+        self.recurring, self.numbers = [], itertools.count(1)
 
     def answer(self, method, path):
         match method, path.removeprefix("/apis/v2beta1/"):
@@ -41,6 +44,15 @@ class Kubeflow(HTTPServer):
                 return api.V2beta1Experiment(experiment_id="e1")
             case "POST", "runs":
                 return api.V2beta1Run(run_id="r1")
+            case "GET", "recurringruns":
+                runs = [api.V2beta1RecurringRun(recurring_run_id=id) for id in self.recurring]
+                return api.V2beta1ListRecurringRunsResponse(recurring_runs=runs or None)
+            case "POST", "recurringruns":
+                self.recurring.append(f"j{next(self.numbers)}")
+                return api.V2beta1RecurringRun(recurring_run_id=self.recurring[-1])
+            case "DELETE", job:
+                self.recurring.remove(job.removeprefix("recurringruns/"))
+                return {}
             case "GET", "runs/r1":
                 if (state := self.states.pop(0)) in (GONE, BUSY):
                     return state
@@ -67,7 +79,7 @@ class Handler(BaseHTTPRequestHandler):
         content = api.ApiClient().sanitize_for_serialization(answer)
         return self.wfile.write(json.dumps(content).encode())
 
-    do_POST = do_GET
+    do_POST = do_DELETE = do_GET
 
     def log_message(self, *_):
         pass
@@ -76,8 +88,8 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def kubeflow(monkeypatch):
     monkeypatch.setenv("HEADSMITH_KUBEFLOW_TOKEN", "sesame")
-    monkeypatch.setattr(on_kubeflow, "POLL_SECONDS", 0.01)
-    monkeypatch.setattr(on_kubeflow, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(kubeflow_api, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(kubeflow_api, "PATIENCE_SECONDS", 0.5)
     with Kubeflow() as server:
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
@@ -159,3 +171,19 @@ def test_a_registry_in_a_local_folder_is_refused(kubeflow, run):
     with pytest.raises(HeadsmithError, match="can't release into a folder"):
         run(overrides=["registry=registry"])
     assert kubeflow.requests == {}
+
+
+def test_scheduling_again_replaces_the_recurring_run(kubeflow):
+    params = Params.parse("", [f"kubeflow.host={kubeflow.url}", f"registry={kubeflow.url}"])
+    on_kubeflow.schedule(params, "s3://data/dvc", "0 5 * * *")
+    link = on_kubeflow.schedule(params, "s3://data/dvc", "30 */6 * * mon-fri")
+    assert (kubeflow.recurring, link) == (["j2"], f"{kubeflow.url}/#/recurringrun/details/j2")
+    assert "headsmith-monitoring" in kubeflow.requests["GET", "recurringruns"][0]["filter"][0]
+    made = json.loads(kubeflow.requests["POST", "recurringruns"][1])
+    assert made["trigger"] == {"cron_schedule": {"cron": "0 30 */6 * * mon-fri"}}
+    assert (made["max_concurrency"], made["no_catchup"]) == (1, True)
+    assert made["service_account"] == "headsmith-pipeline"
+
+    with pytest.raises(HeadsmithError, match="five fields"):
+        on_kubeflow.schedule(params, "s3://data/dvc", "0 0 5 * * *")
+    assert [on_kubeflow.unschedule(params) for _ in range(2)] == [True, False]

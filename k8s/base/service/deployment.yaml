@@ -24,7 +24,7 @@ spec:
         runAsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
       initContainers:
-        # The only container that holds the object store's keys.
+        # The only container whose keys can read anything.
         - name: fetch
           image: headsmith-service:0.1.0
           command: [python3, -m, headsmith_services.fetch, /release/bento]
@@ -59,6 +59,10 @@ spec:
             - name: OMP_NUM_THREADS
               valueFrom:
                 resourceFieldRef: {resource: limits.cpu}
+          envFrom:
+            - configMapRef: {name: headsmith-service}
+            # These keys can add to the prediction log, and can't read it.
+            - secretRef: {name: headsmith-logger}
           ports:
             - {name: http, containerPort: 3000}
           startupProbe:

@@ -10,3 +10,4 @@ configMapGenerator:
   # A registry component fills it in.
   - name: headsmith-service
     namespace: headsmith
+    literals: [HEADSMITH_LOG_DAYS=30]

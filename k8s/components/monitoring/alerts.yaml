@@ -37,6 +37,13 @@ spec:
           annotations:
             summary: More than 5% of requests to Headsmith take over a second.
             description: Raise the autoscaler's maxReplicas, or the pods' CPU.
+        - alert: HeadsmithLogFailing
+          expr: sum(increase(headsmith_log_rows_total{job="headsmith", outcome!="written"}[30m])) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: Headsmith answers, but can't write its prediction log.
+            description: Check the object store, and the Secret headsmith-logger.
         - alert: HeadsmithMixedReleases
           expr: count(count by (service_version) (bentoml_service_request_total{job="headsmith"})) > 1
           for: 30m

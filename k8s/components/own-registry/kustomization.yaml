@@ -8,11 +8,13 @@ configMapGenerator:
     namespace: headsmith
     behavior: merge
     literals:
+      - HEADSMITH_LOG=s3://example-logs/headsmith
       - AWS_ENDPOINT_URL=https://s3.example.com
       - AWS_DEFAULT_REGION=us-east-1
   - name: headsmith-pipeline
     behavior: merge
     literals:
+      - HEADSMITH_LOG=s3://example-logs/headsmith
       - HEADSMITH_REGISTRY=https://mlflow.example.com
       - HEADSMITH_AWS_ENDPOINT_URL=https://s3.example.com
       - HEADSMITH_AWS_DEFAULT_REGION=us-east-1

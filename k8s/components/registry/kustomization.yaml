@@ -17,11 +17,13 @@ configMapGenerator:
     namespace: headsmith
     behavior: merge
     literals:
+      - HEADSMITH_LOG=s3://headsmith-logs
       - AWS_ENDPOINT_URL=http://seaweedfs.headsmith.svc:8333
       - AWS_DEFAULT_REGION=us-east-1
   - name: headsmith-pipeline
     behavior: merge
     literals:
+      - HEADSMITH_LOG=s3://headsmith-logs
       - HEADSMITH_REGISTRY=http://mlflow.headsmith.svc:5000
       - HEADSMITH_AWS_ENDPOINT_URL=http://seaweedfs.headsmith.svc:8333
       - HEADSMITH_AWS_DEFAULT_REGION=us-east-1

@@ -7,10 +7,14 @@ cat >"$identities" <<JSON
   {"name": "writer",
    "credentials": [{"accessKey": "$WRITER_KEY_ID", "secretKey": "$WRITER_KEY"}],
    "actions": ["Read:headsmith-data", "List:headsmith-data", "Write:headsmith-data",
+               "Read:headsmith-logs", "List:headsmith-logs", "Write:headsmith-logs",
                "Read:headsmith-releases", "List:headsmith-releases", "Write:headsmith-releases"]},
   {"name": "reader",
    "credentials": [{"accessKey": "$READER_KEY_ID", "secretKey": "$READER_KEY"}],
-   "actions": ["Read:headsmith-releases", "List:headsmith-releases"]}
+   "actions": ["Read:headsmith-releases", "List:headsmith-releases"]},
+  {"name": "logger",
+   "credentials": [{"accessKey": "$LOGGER_KEY_ID", "secretKey": "$LOGGER_KEY"}],
+   "actions": ["List:headsmith-logs", "Write:headsmith-logs"]}
 ]}
 JSON
 

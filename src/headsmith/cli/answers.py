@@ -3,8 +3,8 @@
 import json
 import os
 import socket
-import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,7 +13,7 @@ import typer
 from typer import Argument, Option
 
 from headsmith.cli import printing
-from headsmith.cli.options import Json, Overrides, registry
+from headsmith.cli.options import Json, Overrides, here, registry
 from headsmith.errors import HeadsmithError
 from headsmith.inference.answers import RANK_FIELDS, SCORE_FIELDS
 from headsmith.progress import say
@@ -77,7 +77,7 @@ def serve(
     release: Which = None,
     overrides: Overrides = None,
 ) -> None:
-    """Serve the production release on this machine's loopback address."""
+    """Serve the production release on this machine's loopback address, and follow it."""
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
@@ -85,16 +85,24 @@ def serve(
             f"Port {port} can't be used: {os.strerror(error.errno or 0)}.\n"
             "Choose another with --port."
         ) from None
-    store = registry(overrides)
+    import bentoml
+
+    from headsmith.registry import following
+    from headsmith.registry.store import Registry
+
+    workspace, params = here(overrides)
+    store = Registry(params, workspace.root)
     entry = store.serving(release)
-    models = store.models(entry)
-    say(f"Serving release {entry.release} at http://127.0.0.1:{port}")
-    command = ["serve", "headsmith_services.service:Headsmith", "--working-dir", str(models)]
-    os.execve(
-        sys.executable,
-        [sys.executable, "-m", "bentoml", *command, "--host", "127.0.0.1", "--port", str(port)],
-        os.environ | {"HEADSMITH_MODELS": str(models)},
-    )
+    if log := params.monitor.log:
+        os.environ.setdefault("HEADSMITH_LOG", log if "://" in log else str(workspace.root / log))
+        os.environ.setdefault("HEADSMITH_LOG_DAYS", str(params.monitor.log_days))
+    with nullcontext(store.models(entry)) if release else following.production(store) as models:
+        os.environ["HEADSMITH_MODELS"] = str(models)
+        say(f"Serving release {entry.release} at http://127.0.0.1:{port}")
+        service = "headsmith_services.service:Headsmith"
+        bentoml.serve(
+            service, host="127.0.0.1", port=port, working_dir=str(workspace.private), blocking=True
+        )
 
 
 def _load(release: str | None, overrides: list[str] | None) -> "Release":

@@ -1,5 +1,8 @@
-"""`push`, `compile` and `deploy`: the way to a cluster."""
+"""`push`, `compile`, `deploy` and `schedule`: the way to a cluster."""
 
+import os
+import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +11,7 @@ from typer import Option
 
 from headsmith.cli import printing
 from headsmith.cli.options import Json, Overrides, here, registry
+from headsmith.errors import HeadsmithError
 
 app = typer.Typer()
 
@@ -57,3 +61,32 @@ def deploy(overrides: Overrides = None, as_json: Json = False) -> None:
         printing.document({"release": entry.release, "namespace": store.cluster.namespace})
     else:
         printing.line(f"Release {entry.release} is serving in {store.cluster.namespace}.")
+
+
+@app.command()
+def schedule(
+    cron: Annotated[str, Option(help="When, as cron's five fields.")] = "0 5 * * *",
+    stop: Annotated[bool, Option("--stop", help="Remove the recurring run.")] = False,
+    overrides: Overrides = None,
+    as_json: Json = False,
+) -> None:
+    """Have Kubeflow run the monitor regularly, on the newest data that was pushed."""
+    from headsmith.data import remote
+    from headsmith_pipelines import on_kubeflow
+
+    workspace, params = here(overrides)
+    if not params.kubeflow.host and "KUBERNETES_SERVICE_HOST" not in os.environ:
+        command = f"{shlex.quote(sys.executable)} -m headsmith monitor --retrain"
+        raise HeadsmithError(
+            "No Kubeflow is named. Set kubeflow.host in params.yaml, or add this with `crontab -e`:"
+            f"\n{cron} cd {shlex.quote(str(workspace.root))} && {command}"
+        )
+    if stop:
+        link, text = None, "Stopped." if on_kubeflow.unschedule(params) else "None was scheduled."
+    else:
+        link = on_kubeflow.schedule(params, remote.pushed(workspace.root).remote["url"], cron)
+        text = f"The monitor runs at `{cron}`, on what `headsmith push` last published: {link}"
+    if as_json:
+        printing.document({"cron": None if stop else cron, "link": link})
+    else:
+        printing.line(text)

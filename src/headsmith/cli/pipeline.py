@@ -1,4 +1,4 @@
-"""`run`, and the `step` that `dvc.yaml` calls."""
+"""`run`, `monitor`, and the `step` that `dvc.yaml` calls."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+Engine = Annotated[Literal["dvc", "kfp-local", "kubeflow"], Option(help="The engine that trains.")]
+
 OUTCOMES = {
     "released": "in production, as release {release}",
     "pending": "passed the gate; approve it with: headsmith releases approve {release}",
@@ -26,7 +28,7 @@ OUTCOMES = {
 @app.command()
 def run(
     task: Annotated[list[str] | None, Option(help="Only this task. Repeat for more.")] = None,
-    on: Annotated[Literal["dvc", "kfp-local", "kubeflow"], Option(help="The engine.")] = "dvc",
+    on: Engine = "dvc",
     overrides: Overrides = None,
     as_json: Json = False,
 ) -> None:
@@ -38,6 +40,40 @@ def run(
         printing.document(summary(verdicts))
     else:
         report(verdicts)
+
+
+@app.command()
+def monitor(
+    retrain: Annotated[
+        bool, Option("--retrain", help="Also retrain or roll back, where that is due.")
+    ] = False,
+    on: Engine = "dvc",
+    overrides: Overrides = None,
+    as_json: Json = False,
+) -> None:
+    """Check the production release for drift and decay."""
+    from headsmith.monitoring.page import PAGE
+    from headsmith_pipelines import watching
+
+    workspace, params = here(overrides)
+    check = watching.monitor(workspace, params, retrain, on)
+    page = workspace.root / watching.REPORTS / PAGE
+    if as_json:
+        tasks = {
+            name: {"verdict": task.verdict}
+            | task.model_dump(mode="json", exclude={"format", "task"})
+            for name, task in check.tasks.items()
+        }
+        due = bool(check.doing("due", "retrained"))
+        facts = {"verdict": check.verdict, "reasons": check.reasons, "retrain": due, "report": page}
+        printing.document(facts | {"release": check.release, "tasks": tasks})
+        return
+    printing.line(f"Release {check.release}: {check.verdict.replace('_', ' ')}")
+    for reason in check.reasons:
+        printing.line(f"  {reason}")
+    if check.doing("due"):
+        printing.line("Start it with: headsmith monitor --retrain")
+    printing.line(f"The report is {page}")
 
 
 @app.command(hidden=True)

@@ -77,13 +77,13 @@ def read(root: Path, name: str) -> str:
         return str(files.fs.cat_file(files.join(base, name)).decode())
 
 
-def resolve(data: str) -> DataVersion:
+def resolve(data: str) -> Published:
     """A pipeline's `data`: an exact version, or a remote's URL for the newest one pushed there."""
     try:
         if data.lstrip().startswith("{"):
-            return DataVersion.model_validate_json(data)
+            return Published(data=DataVersion.model_validate_json(data), params="")
         with fsspec.open(f"{data.rstrip('/')}/{PUBLISHED}") as file:
-            return Published.model_validate_json(file.read()).data
+            return Published.model_validate_json(file.read())
     except (BotoCoreError, OSError, ValidationError) as error:
         raise HeadsmithError(
             f"No data version could be read from {data}: {error}\n"

@@ -1,8 +1,9 @@
 """What a model's own period looked like. It travels in the release, for comparing later data."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import pandas as pd
 
@@ -38,9 +39,9 @@ class Reference:
         )
 
     @property
-    def until(self) -> pd.Timestamp:
+    def until(self) -> datetime:
         """Where the model's data ends. NaT if it has no dates."""
-        return pd.Timestamp(self.rows["time"].max())
+        return cast(datetime, self.rows["time"].max())
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

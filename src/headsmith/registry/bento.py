@@ -14,7 +14,7 @@ from headsmith import telemetry
 from headsmith.inference import archive, release
 
 PACKAGES = ("headsmith", "headsmith_services")
-REQUIREMENTS = ("numpy", "onnxruntime", "pydantic", "starlette", "tokenizers")
+REQUIREMENTS = ("numpy", "onnxruntime", "pydantic", "s3fs", "starlette", "tokenizers")
 
 
 def build(name: str, models: Mapping[str, Path], file: Path) -> str:

@@ -100,6 +100,28 @@ def withdraw(registry: Registry, current: Entry, target: Entry, reason: str) -> 
     return registry.point_at(registry.save(target, barred=[], reasons=[]))
 
 
+def predecessor(registry: Registry, live: Entry, task: str) -> Entry | None:
+    """A release with the model that the task's present one beat, unless that has been barred."""
+    entries = [entry for entry in registry.entries() if entry.approved_by]
+    debuts = (e for e in entries if task in e.champions and e.models[task] == live.models[task])
+    # The oldest, because a model that was restored is listed as beating the one that failed.
+    beaten = [entry.champions[task] for entry in debuts][-1]
+    if any(beaten in entry.barred for entry in entries):
+        return None
+    return next((entry for entry in entries if beaten and entry.models.get(task) == beaten), None)
+
+
+def restore_predecessor(registry: Registry, task: str, reason: str) -> Entry:
+    """Roll one task back, and leave the others as they are. Hold the lock."""
+    live = registry.serving()
+    earlier = predecessor(registry, live, task)
+    assert earlier
+    folders, models = {task: registry.models(earlier) / task}, {task: earlier.models[task]}
+    entry = _assemble(registry, folders, models, {task: live.models[task]})
+    registry.save(live, barred=[live.models[task]], reasons=[f"Its {task} model failed. {reason}"])
+    return _promote(registry, entry, "monitor")
+
+
 def _reconsider(registry: Registry, verdict: Verdict) -> Verdict:
     """The gate ran without the lock, and knows nothing of people's decisions."""
     if verdict.outcome != "passed":

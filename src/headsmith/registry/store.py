@@ -60,7 +60,7 @@ class Registry:
         """Newest first."""
         if self._is_empty():
             return []
-        with self._calling():
+        with self.calling():
             pages = [self._client.search_model_versions(f"name = '{NAME}'", max_results=1000)]
             while token := pages[-1].token:
                 pages.append(
@@ -77,7 +77,7 @@ class Registry:
 
         if self._is_empty():
             return None
-        with self._calling():
+        with self.calling():
             try:
                 version = self._client.get_model_version_by_alias(NAME, ALIAS)
             except MlflowException as error:
@@ -129,19 +129,15 @@ class Registry:
         if self._folder:
             # MLflow stores absolute paths, which would break when the workspace is moved.
             return str(self._folder / "artifacts" / entry.run_id / "artifacts")
-        with self._calling():
+        with self.calling():
             return str(self._client.get_run(entry.run_id).info.artifact_uri)
 
     def reserve(self, models: dict[str, str], champions: dict[str, str | None]) -> Entry:
         """Take the next release number. Nobody sees the entry until it is saved."""
-        with self._calling():
-            client = self._client
+        with self.calling() as client:
             if not client.search_registered_models(f"name = '{NAME}'"):
                 client.create_registered_model(NAME)
-            found = client.get_experiment_by_name(NAME)
-            artifacts = (self._folder / "artifacts").as_uri() if self._folder else None
-            experiment = found.experiment_id if found else client.create_experiment(NAME, artifacts)
-            run = client.create_run(experiment).info
+            run = client.create_run(self.experiment(NAME)).info
             version = client.create_model_version(NAME, run.artifact_uri, run.run_id)
         return Entry(
             release=str(version.version),
@@ -152,8 +148,16 @@ class Registry:
             champions=champions,
         )
 
+    def experiment(self, name: str) -> str:
+        """Its id, once it exists. Hold the lock."""
+        with self.calling() as client:
+            if found := client.get_experiment_by_name(name):
+                return str(found.experiment_id)
+            artifacts = (self._folder / "artifacts").as_uri() if self._folder else None
+            return client.create_experiment(name, artifacts)
+
     def upload(self, entry: Entry, files: Path, metrics: Mapping[str, float]) -> None:
-        with self._calling():
+        with self.calling():
             self._artifacts(entry).log_artifacts(str(files))
             for name, value in metrics.items():
                 self._client.log_metric(entry.run_id, name, value)
@@ -163,14 +167,14 @@ class Registry:
         entry = entry.model_copy(update=changes)
         # Should the alias move away, this is what the release becomes.
         stored = entry.model_copy(update={"status": "retired"} if entry.status == ALIAS else {})
-        with self._calling():
+        with self.calling():
             self._client.set_model_version_tag(NAME, entry.release, FACTS, stored.model_dump_json())
         return entry
 
     def point_at(self, entry: Entry) -> Entry:
         """The one write that changes production."""
         self._check_lock()
-        with self._calling():
+        with self.calling():
             self._client.set_registered_model_alias(NAME, ALIAS, entry.release)
         return entry.model_copy(update={"status": "production"})
 
@@ -204,18 +208,18 @@ class Registry:
     @contextmanager
     def _download(self, entry: Entry, name: str) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="headsmith-") as folder:
-            with self._calling():
+            with self.calling():
                 file = Path(self._artifacts(entry).download_artifacts(name, folder))
             yield file
 
     @contextmanager
-    def _calling(self) -> Iterator[None]:
+    def calling(self) -> Iterator["MlflowClient"]:
         from boto3.exceptions import Boto3Error
         from botocore.exceptions import BotoCoreError, ClientError
         from mlflow.exceptions import MlflowException
 
         try:
-            yield
+            yield self._client
         except (Boto3Error, BotoCoreError, ClientError, MlflowException) as error:
             raise HeadsmithError(
                 f"The registry at {self.location} failed: {error}\n"

@@ -34,6 +34,10 @@ class S3:
     def read_only_env(self):
         return self._env("reader")
 
+    @property
+    def logger_env(self):
+        return self._env("logger")
+
     def client(self, env=None):
         env = env or self.env
         return boto3.client(
@@ -67,7 +71,7 @@ def seaweedfs(folder):
     ]
     ports = dict(zip(flags, free_ports(len(flags)), strict=True))
     env = {"PATH": PATH, "TMPDIR": str(folder), "HOME": str(folder)}
-    for identity in ("writer", "reader"):
+    for identity in ("writer", "reader", "logger"):
         env[f"{identity.upper()}_KEY_ID"] = identity
         env[f"{identity.upper()}_KEY"] = f"{identity}-{PASSWORD}"
     s3 = S3(f"http://127.0.0.1:{ports['s3.port']}")
@@ -137,12 +141,14 @@ class Mlflow:
     url: str
 
     def reset(self):
-        """Forget every release."""
+        """Forget every release and check."""
         from mlflow import MlflowClient
 
         client = MlflowClient(self.url, self.url)
         for model in client.search_registered_models("name = 'headsmith'"):
             client.delete_registered_model(model.name)
+        for found in client.search_runs([e.experiment_id for e in client.search_experiments()]):
+            client.delete_run(found.info.run_id)
 
 
 def mlflow_container(port, database, s3):

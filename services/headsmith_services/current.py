@@ -1,0 +1,40 @@
+"""The release that answers. If its folder is a link, it follows the link."""
+
+import logging
+import threading
+import time
+from pathlib import Path
+
+from headsmith.inference.release import Release
+
+POLL_SECONDS = 0.5
+
+logger = logging.getLogger("bentoml.headsmith")
+
+
+class Current:
+    def __init__(self, folder: Path) -> None:
+        self._link, self._folder = folder, folder.resolve()
+        self.release = _loaded(self._folder)
+        """Replaced whole, so read it once for each request."""
+        if folder.is_symlink():
+            threading.Thread(target=self._follow, daemon=True).start()
+
+    def _follow(self) -> None:
+        while True:
+            time.sleep(POLL_SECONDS)
+            if self._link.exists() and (folder := self._link.resolve()) != self._folder:
+                self._folder = folder
+                try:
+                    self.release = _loaded(folder)
+                except Exception:
+                    logger.exception("Release %s stays: the next won't load.", self.release.name)
+                else:
+                    logger.info("Now serving release %s", self.release.name)
+
+
+def _loaded(folder: Path) -> Release:
+    release = Release(folder)
+    for task in release.tasks:
+        release.predictor(task)
+    return release

@@ -1,0 +1,60 @@
+"""The monitor's report: what moved, in words, and the trend across checks."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from plotly.graph_objects import Figure, Scatter
+
+from headsmith import pages
+from headsmith.monitoring.examination import Examination
+from headsmith.monitoring.findings import Check, Kind
+
+HISTORY = 90
+PAGE = "index.html"
+LINES: dict[Kind, str] = {
+    "input": "Published headlines",
+    "prediction": "The model's answers",
+    "decay": "Accuracy lost",
+    "requests": "Drafts",
+}
+
+
+def write(
+    check: Check, examined: Sequence[Examination], history: Sequence[Check], folder: Path
+) -> None:
+    """Evidently's pages go beside it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    for each in examined:
+        for source, compared in each.comparisons.items():
+            file = folder / f"{each.task.name}-{source}.html"
+            each.yardstick.draw(compared.rows, compared.shifts, file)
+    trends = {task: _trend(task, history) for task in check.tasks}
+    pages.write(
+        folder / PAGE,
+        "monitor.html",
+        check=check,
+        examined=examined,
+        trends=trends,
+        history=history,
+    )
+
+
+def _trend(task: str, history: Sequence[Check]) -> Figure | None:
+    checks = [check for check in reversed(history) if task in check.tasks]
+    if sum(bool(check.tasks[task].strengths) for check in checks) < 2:
+        return None
+    figure = Figure()
+    for kind, name in LINES.items():
+        values = [check.tasks[task].strengths.get(kind) for check in checks]
+        if any(value is not None for value in values):
+            figure.add_trace(Scatter(x=[check.at for check in checks], y=values, name=name))
+    figure.add_hline(1, line_dash="dash", line_color="grey", annotation_text="limit")
+    return figure.update_layout(
+        template="simple_white",
+        height=300,
+        margin={"l": 50, "r": 10, "t": 10, "b": 40},
+        legend={"orientation": "h", "y": 1.15},
+        xaxis_title="Time of the check (UTC)",
+        yaxis={"title": "Times the limit", "rangemode": "tozero"},
+    )
