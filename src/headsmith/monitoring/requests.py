@@ -31,7 +31,7 @@ def read(params: MonitorParams) -> pd.DataFrame:
         except (BotoCoreError, OSError) as error:
             raise HeadsmithError(f"The prediction log at {where} can't be read: {error}.") from None
     columns = ["time", "task", "release", "headline", "p_clicks", "p_reading", "score"]
-    frame = pd.DataFrame(rows, columns=columns)
+    frame = pd.DataFrame(rows[::-1], columns=columns)
     times = pd.to_datetime(frame["time"], utc=True).dt.tz_localize(None)
     return frame.assign(time=times).sort_values("time", kind="stable", ignore_index=True)
 
