@@ -20,7 +20,7 @@ from headsmith.monitoring import log
 from integration.servers.programs import eventually
 from newsrooms import headsmith
 
-MAY = Newsroom(seed=1, articles=400, clicks=27_000, tests=160, days=30, start=date(2025, 5, 1))
+MAY = Newsroom(seed=2, articles=400, clicks=27_000, tests=160, days=30, start=date(2025, 5, 1))
 JUNE = replace(MAY, articles=900, clicks=60_000, tests=500, start=date(2025, 5, 31), drift_from=0)
 TABLES = {"effectiveness": ["articles", "clicks"], "ranking": ["tests"]}
 RETRAIN = ("monitor", "--retrain", "--json", "--set=tune.trials=0")
@@ -113,14 +113,14 @@ def test_serving_pods_can_add_to_the_log_and_prune_it_but_not_read_it(s3, monkey
         s3fs.S3FileSystem.clear_instance_cache()
 
     old = {"Bucket": "headsmith-logs", "Key": f"desk/2020-01-01/a{log.SUFFIX}"}
-    s3.client().put_object(**old, Body=b"")
+    s3.client().put_object(**old, Body=b"expired")
     use(s3.logger_env)
     for headline in ("One", "Two"):
         replica = log.Writer("s3://headsmith-logs/desk", 30, lambda *_: None)
         replica.record("ranking", [{"headline": headline}])
         replica.close()
     stored = s3.client().list_objects_v2(Bucket="headsmith-logs", Prefix="desk/")["Contents"]
-    assert [each["Size"] > 0 for each in stored] == [True, True]
+    assert ["2020" in each["Key"] for each in stored] == [False, False]
     with pytest.raises(ClientError, match="AccessDenied"):
         s3.client(s3.logger_env).get_object(**old | {"Key": stored[0]["Key"]})
     use(s3.env)

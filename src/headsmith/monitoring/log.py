@@ -3,6 +3,7 @@
 Each writer only ever adds files with names of its own, so any number can share one place.
 """
 
+import fnmatch
 import gzip
 import json
 import logging
@@ -21,6 +22,7 @@ import fsspec
 SUFFIX = ".v1.jsonl.gz"
 DAY = "????-??-??"
 FLUSH_SECONDS = 5.0
+CLOSE_SECONDS = 8
 PRUNE_SECONDS = 3600
 MAX_WAITING_ROWS = 100_000
 # What a reader takes at once, and at most.
@@ -52,7 +54,7 @@ class Writer:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join(FLUSH_SECONDS)
+        self._thread.join(CLOSE_SECONDS)
 
     def _work(self) -> None:
         self._flush()
@@ -61,38 +63,42 @@ class Writer:
         self._flush()
 
     def _flush(self) -> None:
+        # First, since that may be what makes room.
+        if time.monotonic() - self._pruned_at > PRUNE_SECONDS:
+            self._pruned_at = time.monotonic()
+            self._attempt(prune, self._days)
         with self._lock:
             rows, self._waiting = self._waiting, []
+        if rows:
+            self._count("written" if self._attempt(_write, rows) else "failed", len(rows))
+
+    def _attempt(self, action: Callable[..., None], argument: object) -> bool:
         try:
-            # First, since that may be what makes room.
-            if time.monotonic() - self._pruned_at > PRUNE_SECONDS:
-                self._pruned_at = time.monotonic()
-                prune(self._place, self._days)
-            if rows:
-                _write(self._place, rows)
+            action(self._place, argument)
         except Exception as error:  # Each kind of store has errors of its own.
             logger.warning("The prediction log at %s failed: %r", self._place, error)
-            self._count("failed", len(rows))
-        else:
-            self._count("written", len(rows))
+            return False
+        return True
 
 
 def prune(place: str, days: int) -> None:
     files, root = _open(place)
-    oldest = f"{datetime.now(UTC) - timedelta(days=days - 1):%F}"
-    for folder in files.glob(f"{root}/{DAY}"):
-        if folder.rpartition("/")[2] < oldest:
+    oldest = f"{root}/{datetime.now(UTC) - timedelta(days=days - 1):%F}"
+    for day in [day for day in _listing(files, root, DAY) if day < oldest]:
+        for name in _listing(files, day, f"*{SUFFIX}"):
             with suppress(FileNotFoundError):  # Another replica was quicker.
-                files.rm(files.glob(f"{folder}/*{SUFFIX}") or [])
-            with suppress(OSError):  # On S3 it is gone already.
-                files.rmdir(folder)
+                files.rm_file(name)
+        if "://" not in place:
+            with suppress(OSError):
+                files.rmdir(day)
 
 
 def read(place: str) -> Iterator[Row]:
     """Newest first."""
     files, root = _open(place)
-    days = sorted(files.glob(f"{root}/{DAY}"), reverse=True)
-    names = (name for day in days for name in sorted(files.glob(f"{day}/*{SUFFIX}"), reverse=True))
+    names = (
+        name for day in _listing(files, root, DAY) for name in _listing(files, day, f"*{SUFFIX}")
+    )
     newest = islice(names, MAX_FILES)
     while some := list(islice(newest, FILES_AT_ONCE)):
         for _, content in sorted(files.cat(some, on_error="omit").items(), reverse=True):
@@ -107,6 +113,15 @@ def _write(place: str, rows: Sequence[Row]) -> None:
     lines = "".join(f"{json.dumps(row)}\n" for row in rows)
     with files.open(name, "wb") as file:
         file.write(gzip.compress(lines.encode(), compresslevel=1))
+
+
+def _listing(files: Any, folder: str, pattern: str) -> list[str]:
+    """Newest first. A glob would need the right to read, which serving pods don't have."""
+    try:
+        names = files.ls(folder, detail=False)
+    except FileNotFoundError:
+        return []
+    return sorted(fnmatch.filter(names, f"*/{pattern}"), reverse=True)
 
 
 def _open(place: str) -> tuple[Any, str]:
