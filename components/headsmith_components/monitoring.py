@@ -7,12 +7,12 @@ from kfp.dsl import HTML, Artifact, Output
 from headsmith_components.training import component
 
 
-# A condition can test only a whole output, so each task has its own.
 @component
 def monitor(
     data: str, params: str, by: str, page: Output[HTML], reports: Output[Artifact]
-) -> NamedTuple("Found", check=str, data=str, effectiveness=str, ranking=str):
-    """Check the production release. A task that is due gets the params to retrain it with."""
+) -> NamedTuple("Found", check=str, data=str, due=str):
+    """Check the production release. `due` has the params to retrain each such task with."""
+    import json
     import shutil
     from pathlib import Path
 
@@ -21,7 +21,6 @@ def monitor(
     with step() as steps:
         from headsmith.data import remote
         from headsmith.monitoring import loop
-        from headsmith.tasks import TASKS
 
         published = remote.resolve(data)
         settings = steps.Params.parse(params or published.params)
@@ -34,7 +33,16 @@ def monitor(
             task: loop.params_to_retrain(check, task, settings).model_dump_json()
             for task in check.doing("retraining")
         }
-        return check.id, published.data.model_dump_json(), *(due.get(task, "") for task in TASKS)
+        return check.id, published.data.model_dump_json(), json.dumps(due)
+
+
+# kfp.local takes a condition on any but a step's only output for false, and says nothing.
+@component
+def params_if_due(task: str, due: str) -> str:
+    """The params to retrain a task with, or nothing."""
+    import json
+
+    return str(json.loads(due).get(task, ""))
 
 
 @component

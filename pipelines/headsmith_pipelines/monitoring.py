@@ -29,9 +29,10 @@ def build(tasks: Sequence[str], settings: Params, source: str, place: Place | No
         """
         found = step(components.monitor, data=data, params=params, by=by).outputs
         for task in tasks:
+            at = f"@{task}"
+            due = step(components.params_if_due, at, task=task, due=found["due"]).output
             # Nothing outside a condition can take its outputs, so each task has its own release.
-            with dsl.If(found[task] != "", name=f"{task} is due"):
-                at, due = f"@{task}", found[task]
+            with dsl.If(due != "", name=f"{task} is due"):
                 judged = candidate(step, task, due, found["data"], settings.tune.workers)
                 released = step(release, at, params=due, receipt="", **{task: judged})
                 last = released

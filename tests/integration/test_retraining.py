@@ -1,6 +1,7 @@
 """The whole loop: serve, drift, retrain, promote, and answer from the new release."""
 
 import itertools
+import queue
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
@@ -115,10 +116,12 @@ def test_serving_pods_can_add_to_the_log_and_prune_it_but_not_read_it(s3, monkey
     old = {"Bucket": "headsmith-logs", "Key": f"desk/2020-01-01/a{log.SUFFIX}"}
     s3.client().put_object(**old, Body=b"expired")
     use(s3.logger_env)
+    outcomes = queue.Queue()
     for headline in ("One", "Two"):
-        replica = log.Writer("s3://headsmith-logs/desk", 30, lambda *_: None)
+        replica = log.Writer("s3://headsmith-logs/desk", 30, lambda *count: outcomes.put(count))
         replica.record("ranking", [{"headline": headline}])
         replica.close()
+        assert outcomes.get(timeout=60) == ("written", 1)
     stored = s3.client().list_objects_v2(Bucket="headsmith-logs", Prefix="desk/")["Contents"]
     assert ["2020" in each["Key"] for each in stored] == [False, False]
     with pytest.raises(ClientError, match="AccessDenied"):

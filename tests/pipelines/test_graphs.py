@@ -147,8 +147,9 @@ def test_the_monitor_trains_each_task_only_when_it_is_due(tmp_path):
     assert pipeline["root"]["inputDefinitions"]["parameters"]["params"]["defaultValue"] == ""
     branches = pipeline["root"]["dag"]["tasks"]
     assert not branches.pop("monitor")["cachingOptions"]
-    for task, branch in zip(TASKS, branches.values(), strict=True):
-        assert f"monitor-{task}'] != ''" in branch["triggerPolicy"]["condition"]
+    conditions = [branch for branch in branches.values() if "triggerPolicy" in branch]
+    for task, branch in zip(TASKS, conditions, strict=True):
+        assert branch["triggerPolicy"]["condition"].endswith("-Output'] != ''")
         inner = pipeline["components"][branch["componentRef"]["name"]]["dag"]["tasks"].values()
         uncached = {step["taskInfo"]["name"] for step in inner if not step["cachingOptions"]}
         ends = ("prepare", "gate", "release", "deploy", "conclude")
