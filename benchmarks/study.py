@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
 from accuracy import CNN_TEST_FROM, SETS
 from driving import headsmith
@@ -27,6 +28,29 @@ def cnn(workspace, data):
 def simulated(workspace):
     headsmith(workspace.parent, "init", workspace)
     headsmith(workspace, "simulate")
+
+
+def recovery(workspace):
+    """How well the labels, and then the released model, recover what the simulator planted."""
+    labelled, scored = workspace / "labels.parquet", workspace / "scores.parquet"
+    headsmith(workspace, "label", "--task=effectiveness", "--output", labelled)
+    headsmith(workspace, "run", "--task=effectiveness", "--set=tune.trials=0")
+    headsmith(
+        workspace, "score", "--input", workspace / "data/articles.parquet", "--output", scored
+    )
+    [truth] = workspace.glob("reports/simulation/*/truth_articles.parquet")
+    rows = pd.read_parquet(labelled).dropna().merge(pd.read_parquet(truth))
+    rows = rows.merge(pd.read_parquet(scored)[["article_id", "p_reading"]])
+    clicked = rows["class"].isin(["appealing", "effective"])
+    read = rows["class"].isin(["engaging", "effective"])
+    test = clicked & (rows["split"] == "test")
+    return {
+        f"planted appeal, {len(rows)} articles": roc_auc_score(clicked, rows["appeal"]),
+        "planted engagement": roc_auc_score(read, rows["engagement"]),
+        f"the model, on {test.sum()} clicked test articles": roc_auc_score(
+            read[test], rows.loc[test, "p_reading"]
+        ),
+    }
 
 
 def show(results):
@@ -61,6 +85,9 @@ def main():
         settings = [f"--set={text}" for text in ("tune.trials=0", *arguments.overrides)]
         show(headsmith(workspace, "study", "effectiveness", *settings))
         print(f"\nThe study took {(time.monotonic() - started) / 60:.1f} minutes.")
+        if arguments.name == "simulated":
+            for name, auc in recovery(workspace).items():
+                print(f"AUC of {name}: {auc:.3f}")
 
 
 if __name__ == "__main__":

@@ -59,9 +59,13 @@ def sheet(
     root = here(overrides)[0].root
     made = survey.export(root / EFFECTIVENESS, root / SURVEYS, output)
     key = root / SURVEYS / f"{made.name}.json"
+    sections = made.bootstrap["sections"]
     if as_json:
-        printing.document({"output": output, "headlines": len(made.items), "key": key})
+        sample = {"headlines": len(made.items), "sections": sections}
+        printing.document({"output": output, "key": key, **sample})
         return
+    if not sections:
+        printing.line("There are too few test headlines in each section to balance the sections.")
     printing.line(
         f"Wrote {len(made.items)} headlines to {output}. The right answers are in {key}.\n"
         "Give each person a copy of the sheet, then: headsmith study journalists FILE..."

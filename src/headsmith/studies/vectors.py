@@ -20,7 +20,7 @@ BATCH_SIZE = 128
 
 
 def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
-    """A row per distinct text, indexed by it."""
+    """A row for every text encoded so far, these among them, indexed by the text."""
     resolved = {
         "accelerator": hardware.accelerator(params),
         "precision": hardware.precision(params),

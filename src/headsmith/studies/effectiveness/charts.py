@@ -20,6 +20,6 @@ def bootstrap(drawn: Mapping[str, Any], marks: Mapping[str, float] | None = None
     top = 1.05 * max(map(max, counts.values()))
     lines = {"Model on all test rows": drawn["test_accuracy"], **(marks or {})}
     for (name, share), colour in zip(lines.items(), (INK, ORANGE, GREEN), strict=False):
-        line = {"color": colour, "dash": "dash"}
+        line = {"color": colour, "width": 3}
         figure.add_scatter(x=[share, share], y=[0, top], name=name, mode="lines", line=line)
     return figure.update_layout(barmode="overlay", bargap=0.05, xaxis_tickformat=".0%")
