@@ -62,7 +62,7 @@ def show(results):
             }
             frame = pd.DataFrame(marks).T.drop(columns="accuracy").astype(float) * 100
             print(f"\n{table['title']}: {task['title']}, {task['test_rows']:,} test rows")
-            print(frame.rename(columns={"value": "accuracy"}).round(1).to_string())
+            print(frame.rename(columns={"value": "accuracy"}).to_string(float_format="%.1f"))
 
 
 def main():

@@ -52,6 +52,8 @@ def test_from_import_to_score(language, desk, encoder, tmp_path, monkeypatch):
     assert set(labels.rows["read_percentage"]) == {50}
 
     steps.build("effectiveness", params, labels, tmp_path).rename(tmp_path / "effectiveness")
+    steps.evaluate("effectiveness", tmp_path / "labels", tmp_path / "effectiveness", tmp_path / "r")
+    assert "420 of 420 articles have a reading time." in (tmp_path / "r/report.html").read_text()
     release.describe(tmp_path, "1", ["effectiveness"])
     served = release.Release(tmp_path)
     popular, dull, decomposed = served.score([*headlines[-2:], normalize("NFD", headlines[-2])])

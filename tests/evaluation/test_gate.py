@@ -3,26 +3,14 @@ import shutil
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from headsmith import steps
 from headsmith.evaluation import gate
 from headsmith.params import GateParams
 from headsmith.tasks import TASKS
-from headsmith.tasks.labels import Labels
 
 EFFECTIVENESS, PARAMS = TASKS["effectiveness"], GateParams()
-
-
-@pytest.fixture
-def labels(released):
-    return Labels.read(released.root / "build/effectiveness/labels")
-
-
-@pytest.fixture
-def predicted(released):
-    return pd.read_parquet(released.root / "reports/effectiveness/details/predictions.parquet")
 
 
 @pytest.fixture

@@ -14,19 +14,9 @@ from headsmith.evaluation import breakdown, gate, page, quadrants
 from headsmith.params import GateParams
 from headsmith.registry.store import Registry
 from headsmith.tasks import TASKS
-from headsmith.tasks.labels import NO_RIVAL, Labels
+from headsmith.tasks.labels import NO_RIVAL
 
 TASK = TASKS["effectiveness"]
-
-
-@pytest.fixture
-def labels(released):
-    return Labels.read(released.root / "build/effectiveness/labels")
-
-
-@pytest.fixture
-def predicted(released):
-    return pd.read_parquet(released.root / "reports/effectiveness/details/predictions.parquet")
 
 
 @pytest.fixture
@@ -67,6 +57,15 @@ def test_a_rejection_gives_its_reason_beside_the_champions_figures(
     assert "Turned down." in text
     assert judged.objections["champion"][0] in text
     assert "<td>The model in production" in text
+
+
+def test_a_report_on_clicks_alone_says_what_it_cannot_know(released, kept, labels, tmp_path):
+    unknown = dict.fromkeys(["read_percentage", "timed_share", "length"], np.nan)
+    rows = labels.rows.assign(time=pd.NaT, section=None, **unknown)
+    bare = replace(labels, rows=rows, cases=labels.cases.query("axis == 'clicks'"))
+    text = render(released, kept, bare, None, tmp_path)
+    assert "No article has a reading time." in text
+    assert "Clicked, read, both or neither?" not in text
 
 
 def test_a_publishers_text_stays_text(released, kept, labels, tmp_path):

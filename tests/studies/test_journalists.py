@@ -65,6 +65,9 @@ def test_a_sheet_as_people_save_it_gives_the_same_result(blank, mark):
     assert mark("My answers\n\n" + rows.replace("\n", "\n;;;\n", 3)) == clean
     numbered = blank.assign(answer=[CLASSES.index(name) + 1 for name in answers])
     assert mark(numbered, suffix="xlsx")["people"] == clean["people"]
+    assert (
+        mark(numbered.assign(answer=["１２３４"[n - 1] + "." for n in numbered["answer"]])) == clean
+    )
 
 
 def test_a_skipped_headline_is_left_out_for_everyone(blank, mark):

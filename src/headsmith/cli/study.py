@@ -65,7 +65,7 @@ def sheet(
         printing.document({"output": output, "key": key, **sample})
         return
     if not sections:
-        printing.line("There are too few test headlines in each section to balance the sections.")
+        printing.line("Not balanced by section: there are none, or too few test headlines in each.")
     printing.line(
         f"Wrote {len(made.items)} headlines to {output}. The right answers are in {key}.\n"
         "Give each person a copy of the sheet, then: headsmith study journalists FILE..."

@@ -140,7 +140,6 @@ def _answers(sheet: Path, rows: pd.DataFrame, survey: Survey) -> dict[str, str]:
         for spelling in (
             name,
             f"{n}",
-            f"{n}.",
             f"{n}.0",
             f"{n}={name}",
             f"{n}={name}:{MEANINGS[name]}",
@@ -149,7 +148,7 @@ def _answers(sheet: Path, rows: pd.DataFrame, survey: Survey) -> dict[str, str]:
     owners = {wording(item.headline): id_ for id_, item in survey.items.items()}
     answers: dict[str, str] = {}
     for id_, headline, given in rows.itertuples(index=False):
-        answer = spellings.get(fold(given))
+        answer = spellings.get(fold(wording(given)).removesuffix("."))
         if fault := _fault(id_, owners.get(wording(headline), id_), answer, answers, survey):
             raise HeadsmithError(f"{sheet}, {shorten(id_) or 'no id'}, {shorten(given)!r}: {fault}")
         answers[id_] = str(answer)
