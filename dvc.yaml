@@ -1,7 +1,7 @@
 # The pipeline up to its reports. `headsmith run` adds the gate and the release, so
 # `dvc repro` and `dvc exp run` never change what is in production.
 vars:
-  - tasks: [effectiveness, ranking]
+  - tasks: [effectiveness, ranking, key_sentences, compression]
 
 stages:
   # DVC can't see installed code or --set, so this stage writes down what the others depend on.

@@ -12,6 +12,13 @@ label:
   reading_speed: null  # words a minute (zh, ja: characters); null follows the language
   # An article whose `kind` is one of these is not news, and gets no label. Any other kind does.
   other_kinds: [cartoon, comic, crossword, gallery, podcast, quiz, video]
+  # From social posts to key sentences:
+  min_posts: 2             # an article needs this many, so that the best has a rival
+  min_virality: 2          # and its best this many reposts and likes, or repeats
+  max_headline_share: 0.8  # a post with more of its wording from the headline is a paste
+  min_alignment: 0.3       # a key sentence has at least this share of the post's wording
+  # From headlines to compressions:
+  min_words_found: 0.8     # the share of a headline's words that a sentence must have, in order
 
 split:
   test_from: null         # a UTC time, in quotes: everything from then on is a test row
@@ -27,10 +34,10 @@ train:
   freeze: word_embeddings  # or "encoder" (train the head alone), or "nothing"
   headline_features: false # also give the head counts of words, punctuation and the like
   home_city: []            # one of those features: how its name begins, as [Helsinki, Helsingi]
-  max_tokens: 64
-  epochs: 2                # the search starts from this and the two learning rates
-  batch_size: 40           # headlines per step, over all devices
-  learning_rate: null      # the encoder's; null follows its width
+  max_tokens: null         # of a text; null is 64, and 160 for compression
+  epochs: null             # null is 2, and 4 for compression; the search starts from it and the rates
+  batch_size: 40           # headlines or sentences per step, over all devices
+  learning_rate: null      # the encoder's; null follows its width and the task
   head_learning_rate: 0.001
   dropout: 0.0             # in the encoder; a short fit does as well without, and is quicker
   accelerator: auto        # or cpu, cuda, mps
@@ -58,10 +65,15 @@ monitor:
   cool_down_days: 7            # between two retrainings of a task
   max_age_days: 90             # a model whose data is older is retrained, drift or not
 
-study:                    # for `headsmith study effectiveness`
+suggest:
+  chat_url: null  # an OpenAI-compatible API that gets key sentences, and writes more candidates
+  chat_model: ""  # the model to ask there; a key goes in HEADSMITH_CHAT_KEY
+
+study:                    # for `headsmith study`
   language_encoder: null  # a BERT made for the language; null knows one for de, en, fi and zh
   multilingual_encoder: google-bert/bert-base-multilingual-cased  # null leaves it out
   spacy: null             # a spaCy pipeline's name or folder, for lemmas, entities and word classes
+  word_vectors: null      # a word2vec file for the key-sentence paper's model; null trains one
   sheet_headlines: 80     # on the journalists' sheet
   sheet_sections: []      # which it draws from equally; empty takes the four largest
 

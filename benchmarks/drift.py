@@ -47,8 +47,8 @@ class Judges:
 
     def scored(self, headlines):
         rows = pd.DataFrame({"headline": list(headlines), "access": "free"})
-        rows = rows.join(reference.scores(self.predictor, rows)).drop(columns="access")
-        return rows.assign(time=pd.Timestamp.now())
+        scores = pd.DataFrame(self.predictor.scores(rows)).add_prefix(reference.SCORE)
+        return rows[["headline"]].join(scores).assign(time=pd.Timestamp.now())
 
     def alarms(self, rows):
         self.examination.requests(rows := rows.reset_index(drop=True))

@@ -147,6 +147,8 @@ def release(
     receipt: str,
     effectiveness: Input[Model] = None,
     ranking: Input[Model] = None,
+    key_sentences: Input[Model] = None,
+    compression: Input[Model] = None,
 ) -> str:
     """Package and register what passed, as one release. Returns each task's verdict, as JSON."""
     import json
@@ -157,7 +159,8 @@ def release(
     from headsmith_components import step
 
     with step() as steps:
-        candidates = [Path(candidate.path) for candidate in (effectiveness, ranking) if candidate]
+        given = (effectiveness, ranking, key_sentences, compression)
+        candidates = [Path(candidate.path) for candidate in given if candidate]
         verdicts = steps.release(steps.Params.parse(params), candidates)
         text = json.dumps([verdict.model_dump() for verdict in verdicts])
         if receipt:

@@ -5,6 +5,7 @@ import threading
 import time
 from pathlib import Path
 
+from headsmith.inference.chat import Chat
 from headsmith.inference.release import Release
 
 POLL_SECONDS = 0.5
@@ -13,9 +14,9 @@ logger = logging.getLogger("bentoml.headsmith")
 
 
 class Current:
-    def __init__(self, folder: Path) -> None:
-        self._link, self._folder = folder, folder.resolve()
-        self.release = _loaded(self._folder)
+    def __init__(self, folder: Path, chat: Chat | None) -> None:
+        self._link, self._folder, self._chat = folder, folder.resolve(), chat
+        self.release = self._load()
         """Replaced whole, so read it once for each request."""
         if folder.is_symlink():
             threading.Thread(target=self._follow, daemon=True).start()
@@ -26,15 +27,14 @@ class Current:
             if self._link.exists() and (folder := self._link.resolve()) != self._folder:
                 self._folder = folder
                 try:
-                    self.release = _loaded(folder)
+                    self.release = self._load()
                 except Exception:
                     logger.exception("Release %s stays: the next won't load.", self.release.name)
                 else:
                     logger.info("Now serving release %s", self.release.name)
 
-
-def _loaded(folder: Path) -> Release:
-    release = Release(folder)
-    for task in release.tasks:
-        release.predictor(task)
-    return release
+    def _load(self) -> Release:
+        release = Release(self._folder, self._chat)
+        for task in release.tasks:
+            release.predictor(task)
+        return release

@@ -49,6 +49,11 @@ class LabelParams(Section):
     max_gap_minutes: PositiveFloat = 30
     median_days: PositiveInt = 28
     reading_speed: PositiveFloat | None = None
+    min_posts: PositiveInt = 2
+    min_virality: PositiveInt = 2
+    max_headline_share: Annotated[float, Field(gt=0, le=1)] = 0.8
+    min_alignment: Share = 0.3
+    min_words_found: Annotated[float, Field(gt=0, le=1)] = 0.8
     other_kinds: Names = ("cartoon", "comic", "crossword", "gallery", "podcast", "quiz", "video")
 
 
@@ -67,8 +72,8 @@ class TrainParams(Section):
     freeze: Literal["word_embeddings", "encoder", "nothing"] = "word_embeddings"
     headline_features: bool = False
     home_city: Names = ()
-    max_tokens: Annotated[int, Field(ge=8, le=512)] = 64
-    epochs: PositiveInt = 2
+    max_tokens: Annotated[int, Field(ge=8, le=512)] | None = None
+    epochs: PositiveInt | None = None
     batch_size: PositiveInt = 40
     learning_rate: PositiveFloat | None = None
     head_learning_rate: PositiveFloat = 1e-3
@@ -113,8 +118,14 @@ class StudyParams(Section):
     language_encoder: str | None = None
     multilingual_encoder: str | None = "google-bert/bert-base-multilingual-cased"
     spacy: str | None = None
+    word_vectors: str | None = None
     sheet_headlines: Annotated[int, Field(ge=20)] = 80
     sheet_sections: Names = ()
+
+
+class SuggestParams(Section):
+    chat_url: Annotated[str, StringConstraints(pattern=r"^https?://[^@]+$")] | None = None
+    chat_model: str = ""
 
 
 class Toleration(Section):
@@ -156,6 +167,7 @@ class Params(Section):
     tune: TuneParams = TuneParams()
     gate: GateParams = GateParams()
     monitor: MonitorParams = MonitorParams()
+    suggest: SuggestParams = SuggestParams()
     study: StudyParams = StudyParams()
     registry: str = "registry"
     kubeflow: KubeflowParams = KubeflowParams()

@@ -52,7 +52,7 @@ def label(task: str, params: Params, data: Path, labels: Path) -> None:
     if reason := made.shortfall():
         (labels / SKIPPED).write_text(reason)
         return
-    languages.check(made.rows["headline"].tolist(), params.language)
+    languages.check(made.rows["headline"].drop_duplicates().tolist(), params.language)
     made.write(labels)
     say(f"{task}: labelled {made.describe_groups()}")
 

@@ -120,7 +120,7 @@ def test_a_preempted_fit_fails_then_resumes_to_the_same_model(train, tmp_path):
 
 
 def test_batches_hold_every_case_once_an_epoch_with_little_padding(ranking_labels, quick):
-    inputs = Inputs.of(ranking_labels.rows, encoders.load(quick.train)[1], ())
+    inputs = Inputs(ranking_labels.rows, encoders.load(quick.train)[1], ())
     cases = ranking_labels.to_train()
     batcher = Batcher(inputs, cases, ranking_labels.axes, 16)
     plan = batcher.shuffled(epochs=2, seed=0)
@@ -140,7 +140,7 @@ def test_an_export_that_differs_from_the_model_is_refused(
 
 def test_grams_carry_a_network_that_has_learned_nothing(train, ranking_labels):
     fitted = train(learning_rate=1e-9, head_learning_rate=1e-9)
-    inputs = Inputs.of(ranking_labels.rows, fitted.tokenizer, ())
+    inputs = Inputs(ranking_labels.rows, fitted.tokenizer, ())
     model, cases = blend(fitted.network, inputs, ranking_labels), ranking_labels.to_judge("test")
     batch = inputs.batch_with_grams(np.arange(len(inputs.texts)))
     scores = model(*map(torch.from_numpy, batch.values())).detach().numpy()[:, 0]

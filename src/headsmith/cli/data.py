@@ -53,7 +53,12 @@ def init(
 
 @app.command("import")
 def import_(
-    table: Annotated[str, Argument(help="articles, clicks, totals, tests or preferences.")],
+    table: Annotated[
+        str,
+        Argument(
+            help="articles, clicks, totals, tests, preferences, posts, marks or compressions."
+        ),
+    ],
     files: Annotated[list[Path], Argument(metavar="FILE...")],
     format: Annotated[str | None, Option(help="Force a known set of column names.")] = None,
     column: Annotated[
@@ -94,6 +99,7 @@ def simulate(
     articles: int = 2000,
     clicks: Annotated[int, Option(help="Roughly how many rows the click log has.")] = 300_000,
     tests: int = 600,
+    promoted: Annotated[int, Option(help="How many articles get social posts.")] = 250,
     days: int = 120,
     start: Annotated[datetime, Option(formats=["%Y-%m-%d"])] = datetime(2025, 1, 1),
     drift_from: Annotated[
@@ -109,7 +115,9 @@ def simulate(
     from headsmith.data import simulator
     from headsmith.data.simulator.filling import fill
 
-    newsroom = simulator.Newsroom(seed, articles, clicks, tests, days, start.date(), drift_from)
+    newsroom = simulator.Newsroom(
+        seed, articles, clicks, tests, days, start.date(), drift_from, promoted
+    )
     if output:
         files = simulator.simulate(newsroom, output)
         if as_json:
@@ -127,7 +135,7 @@ def simulate(
 
 @app.command()
 def label(
-    task: Annotated[str, Option(help="effectiveness or ranking.")],
+    task: Annotated[str, Option(help="effectiveness, ranking, key_sentences or compression.")],
     output: Annotated[Path, Option(metavar="FILE")],
     overrides: Overrides = None,
     as_json: Json = False,

@@ -33,7 +33,7 @@ def demo(
     """Simulate a newsroom, train on it, release the models and ask them."""
     import headsmith
     from headsmith import workspace
-    from headsmith.data.simulator import Newsroom
+    from headsmith.data.simulator import Newsroom, desk
     from headsmith.data.simulator.filling import fill
     from headsmith.params import Params
     from headsmith_pipelines import engines
@@ -49,17 +49,26 @@ def demo(
 
     release = headsmith.load(folder)
     asks = {"effectiveness": release.score, "ranking": release.rank}
-    samples = [asks[task](WORDINGS) for task in release.tasks]
+    samples = [ask(WORDINGS) for task, ask in asks.items() if task in release.tasks]
     rows = [
         {k: v for part in parts for k, v in part.items()} for parts in zip(*samples, strict=True)
     ]
+    [unseen] = desk.articles(Newsroom(seed=1, articles=1))
+    sentences = release.key_sentences(unseen["body"]) if "key_sentences" in release.tasks else []
+    sentences = sorted(sentences, key=lambda sentence: -sentence["score"])[:3]
+    suggestions = release.suggest(unseen["body"], 3) if "compression" in release.tasks else []
     if as_json:
         sample = {"simulated": True, "workspace": made.root, "sample": rows}
+        sample |= {"key_sentences": sentences, "suggestions": suggestions}
         printing.document(pipeline.summary(verdicts) | sample)
         return
 
     printing.line("\nWhat the simulated readers would make of four wordings:\n")
     printing.table(rows, [name for name in answers.SHOWN if name != "score"])
+    printing.line("\nThe key sentences of a new simulated article, and headlines made from them:\n")
+    printing.table(sentences, ["text", "score"])
+    printing.line()
+    printing.table(suggestions, ["headline", "score", "warnings"])
     command = (
         "headsmith" if shutil.which("headsmith") else shlex.quote(str(Path(sys.argv[0]).absolute()))
     )

@@ -14,6 +14,7 @@ from headsmith.cli.options import Json, Overrides, here
 app = typer.Typer(no_args_is_help=True, help="Repeat a paper's experiments on your own data.")
 
 EFFECTIVENESS = Path("reports/study/effectiveness")
+KEY_SENTENCES = Path("reports/study/key-sentences")
 SURVEYS = Path("surveys")
 
 
@@ -45,6 +46,33 @@ def effectiveness(overrides: Overrides = None, as_json: Json = False) -> None:
     for note in results["notes"]:
         printing.line(note)
     printing.line(f"The full tables, and what was left out: {page}")
+
+
+@app.command()
+def key_sentences(overrides: Overrides = None, as_json: Json = False) -> None:
+    """Compare the key-sentence paper's model with Headsmith's, in four folds."""
+    workspace, params = here(overrides)
+
+    from headsmith import steps
+    from headsmith.studies.key_sentences import study
+
+    build = partial(steps.build, "key_sentences", params)
+    with workspace.exclusive(), chdir(workspace.root):
+        results = study.run(params, workspace.data, build, KEY_SENTENCES)
+    page = workspace.root / KEY_SENTENCES / "report.html"
+    if as_json:
+        printing.document(results | {"report": page})
+        return
+    columns = {"auc": "AUC in an article", "from_the_third": "From the third sentence on"}
+    rows = [
+        {"Model": model["title"]}
+        | {title: model[name] and model[name]["value"] for name, title in columns.items()}
+        for model in results["models"].values()
+    ]
+    printing.table(rows, list(rows[0]))
+    for note in results["notes"]:
+        printing.line(note)
+    printing.line(f"On {results['articles']:,} articles. The curves and histograms: {page}")
 
 
 @app.command()

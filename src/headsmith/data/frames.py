@@ -106,6 +106,7 @@ def _write_workbook(frame: pd.DataFrame, file: IO[bytes]) -> None:
             str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else 0
         )
         frame.to_excel(writer, index=False)
+        writer.sheets["Sheet1"].autofit(700)
     file.write(content.getvalue())
 
 

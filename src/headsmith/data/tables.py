@@ -170,7 +170,46 @@ PREFERENCES = Table(
     key=("test_id", "winner", "loser"),
     dropped={"winner and loser are the same": "winner = loser"},
 )
-TABLES = {table.name: table for table in (ARTICLES, CLICKS, TOTALS, TESTS, PREFERENCES)}
+POSTS = Table(
+    "posts",
+    columns=(
+        Column("post_id", Kind.ID),
+        Column("text", Kind.TEXT),
+        Column("article_id", Kind.ID),
+        Column("url", Kind.URL),
+        Column("reposts", Kind.COUNT),
+        Column("likes", Kind.COUNT),
+        Column("posted_at", Kind.TIME),
+        Column("followers", Kind.COUNT),
+    ),
+    required=(("post_id",), ("text",), ("article_id", "url")),
+    key=("post_id",),
+)
+MARKS = Table(
+    "marks",
+    columns=(
+        Column("article_id", Kind.ID),
+        Column("text", Kind.TEXT),
+        Column("start", Kind.COUNT),
+        Column("end", Kind.COUNT),
+    ),
+    required=(("article_id",), ("text",)),
+    key=("article_id", '"start"', '"text"'),
+)
+COMPRESSIONS = Table(
+    "compressions",
+    columns=(
+        Column("sentence", Kind.TEXT),
+        Column("compression", Kind.TEXT),
+        Column("article_id", Kind.ID),
+    ),
+    required=(("sentence",), ("compression",)),
+    key=("sentence",),
+)
+TABLES = {
+    table.name: table
+    for table in (ARTICLES, CLICKS, TOTALS, TESTS, PREFERENCES, POSTS, MARKS, COMPRESSIONS)
+}
 
 
 def attach(connection: Connection, data: Path) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -10,9 +11,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from headsmith.evaluation import calibration, linear
 from headsmith.inference.inputs import Floats
-from headsmith.tasks.labels import Labels
+from headsmith.tasks.labels import Labels, texts
 
-NAMES = ("majority", "length", "section", "tfidf")
+NAMES = ("majority", "length", "position", "section", "tfidf")
 
 
 def predict(labels: Labels, cases: pd.DataFrame) -> dict[str, Floats]:
@@ -36,9 +37,11 @@ def predict(labels: Labels, cases: pd.DataFrame) -> dict[str, Floats]:
 def _features(rows: pd.DataFrame) -> Iterator[tuple[str, Any]]:
     train = rows[rows["split"] == "train"]
     yield "majority", sparse.csr_array((len(rows), 1))
-    lengths = rows["headline"].str.len().to_frame()
+    lengths = texts(rows).str.len().to_frame()
     yield "length", sparse.csr_array(StandardScaler().fit_transform(lengths))
-    if "section" in rows and len(train[["section", "access"]].drop_duplicates()) > 1:
+    if "position" in rows:
+        yield "position", sparse.csr_array(np.log1p(rows[["position"]].to_numpy(float)) - 2)
+    if "access" in rows and len(train[["section", "access"]].drop_duplicates()) > 1:
         yield "section", OneHotEncoder().fit_transform(rows[["section", "access"]].fillna(""))
     yield "tfidf", tf_idf(rows)
 
@@ -46,4 +49,4 @@ def _features(rows: pd.DataFrame) -> Iterator[tuple[str, Any]]:
 def tf_idf(rows: pd.DataFrame) -> Any:
     """Each row's character 2-6-grams, weighted by the training rows."""
     grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 6), min_df=2, sublinear_tf=True)
-    return grams.fit(rows.loc[rows["split"] == "train", "headline"]).transform(rows["headline"])
+    return grams.fit(texts(rows)[rows["split"] == "train"]).transform(texts(rows))

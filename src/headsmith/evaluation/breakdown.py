@@ -8,6 +8,7 @@ from scipy.special import expit
 from sklearn.metrics import confusion_matrix
 
 from headsmith.evaluation import calibration, metrics
+from headsmith.tasks import labels
 from headsmith.tasks.labels import MIN_GROUPS, NO_RIVAL
 
 MOST_SLICES = 12
@@ -62,7 +63,9 @@ def mistakes(test: pd.DataFrame, rows: pd.DataFrame) -> list[dict[str, Any]]:
     wrong = test[test["clear"] & ((test["model"] > 0) != (test["truth"] == 1))]
     losses = calibration.log_losses(wrong["truth"].to_numpy(), wrong["model"].to_numpy())
     worst = wrong.assign(loss=losses).sort_values(["axis", "loss"], ascending=[True, False])
-    texts = rows["headline"]
+    texts = labels.texts(rows)
+    if "word" in rows:
+        texts = "“" + texts + "” in: " + rows["sentence"]
     return [
         {
             "axis": case["axis"],

@@ -52,7 +52,7 @@ def intervals(figures: Mapping[str, Mapping[str, float]], title: str, chance: fl
 
 
 def roc(test: pd.DataFrame) -> Figure:
-    figure = _square("False alarms, of all noes", "Hits, of all yeses")
+    figure = square("False alarms, of all noes", "Hits, of all yeses")
     for axis, cases in test.groupby("axis"):
         false, true, _ = roc_curve(cases["truth"], cases["model"].round(2))
         figure.add_scatter(x=false.round(4), y=true.round(4), name=axis, mode="lines")
@@ -60,7 +60,7 @@ def roc(test: pd.DataFrame) -> Figure:
 
 
 def calibration(test: pd.DataFrame) -> Figure:
-    figure = _square("The chance that the model gave", "How often it happened")
+    figure = square("The chance that the model gave", "How often it happened")
     for axis, cases in test.groupby("axis"):
         bins = metrics.reliability(cases, "model")
         figure.add_scatter(x=bins["predicted"], y=bins["observed"], name=axis, mode="lines+markers")
@@ -78,7 +78,7 @@ def search(trials: Sequence[Mapping[str, Any]]) -> Figure:
     return figure.update_xaxes(tick0=1, dtick=1 + len(trials) // 20)
 
 
-def _square(x: str, y: str) -> Figure:
+def square(x: str, y: str) -> Figure:
     figure = blank(x, y).add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=GUIDE)
     shares = {"range": [0, 1.01], "tickformat": ".0%"}
     return figure.update_layout(xaxis=shares, yaxis=shares)

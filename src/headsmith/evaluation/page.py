@@ -17,6 +17,7 @@ PREDICTORS = {
     "champion": "The model in production",
     "tfidf": "Letter patterns (TF-IDF)",
     "section": "Section and access",
+    "position": "Position",
     "length": "Number of characters",
     "majority": "Always the same answer",
 }
@@ -73,8 +74,8 @@ def write(
 
 def _properties(task: Task, rows: pd.DataFrame) -> dict[str, "pd.Series[Any]"]:
     named = {name.capitalize(): rows[name] for name in ("section", "access") if name in rows}
-    lengths = breakdown.quarters(rows["headline"].str.len(), "characters")
-    return named | {f"{task.text.capitalize()} length": lengths}
+    lengths = breakdown.quarters(rows[task.unit].str.len(), "characters")
+    return named | {f"{task.unit.capitalize()} length": lengths}
 
 
 def _duel(cases: pd.DataFrame) -> dict[str, Any]:

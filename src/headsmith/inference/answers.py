@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
 # By whether a headline gets many clicks, and long reading.
@@ -14,6 +14,8 @@ CLASSES = {
 }
 SCORE_FIELDS = ("p_clicks", "p_reading", *(f"p_{name}" for name in CLASSES.values()), "class")
 RANK_FIELDS = ("score", "p_best")
+SENTENCE_FIELDS = ("start", "end", "text", "score")
+SUGGESTION_FIELDS = ("headline", "source_start", "source_end", "score", "warnings", "written_by")
 
 
 def quadrant(clicks: float, reading: float | None) -> dict[str, Any]:
@@ -40,6 +42,12 @@ def chances_of_best(scores: Sequence[float], tests: Sequence[Hashable]) -> list[
     for odd, test in zip(odds, tests, strict=True):
         totals[test] += odd
     return [odd / totals[test] for odd, test in zip(odds, tests, strict=True)]
+
+
+def against_the_mean(scores: Collection[float]) -> list[float]:
+    """Each one's chance of beating a rival whose score is their mean."""
+    mean = math.fsum(scores) / len(scores)
+    return [_sigmoid(score - mean) for score in scores]
 
 
 def _sigmoid(logit: float) -> float:

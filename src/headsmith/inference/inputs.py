@@ -1,18 +1,24 @@
 """Rows as tensors. Training and serving both come through here, so they can't disagree."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, Literal, Protocol
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from headsmith.inference import grams, measures
+from headsmith.inference import context, grams, measures
 
 Floats = NDArray[np.floating[Any]]
 Positions = NDArray[np.integer[Any]]
+Unit = Literal["headline", "sentence", "word"]
+"""What a row is. It is also the name of the column that holds its text."""
+
+BATCH_SIZE = 64
+# A longer article is read in sections, so that memory stays bounded.
+SECTION_SENTENCES = 300
 
 
 class Columns(Protocol):
@@ -43,40 +49,109 @@ def side_features(rows: Columns, names: Sequence[str], home_city: Sequence[str] 
     return np.column_stack([np.ones(len(texts)), *map(column, names)]).astype(np.float32)
 
 
-@dataclass(frozen=True)
 class Inputs:
-    texts: list[str]
-    tokens: list[list[int]]
-    features: Floats
+    """Headlines, each of which is read alone. `tokens` has a list for each text to encode."""
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         rows: Columns,
         tokenizer: Tokenizer,
         features: Sequence[str],
         home_city: Sequence[str] = (),
-    ) -> Self:
+    ) -> None:
         # A headline that contains "[SEP]" is still just text.
         tokenizer.encode_special_tokens = True
-        texts = tidy(rows["headline"])
-        tokens = [encoding.ids or [0] for encoding in tokenizer.encode_batch_fast(texts)]
-        return cls(texts, tokens, side_features(rows, features, home_city))
+        self._read(rows, tokenizer)
+        self.features = self._features(rows, features, home_city).astype(np.float32)
 
     def lengths(self) -> Positions:
-        return np.array([len(ids) for ids in self.tokens], dtype=np.int64)
+        """For each row, of the text that it is encoded in."""
+        return np.array([len(ids) for ids in self.tokens], dtype=np.int64)[self._sources]
+
+    def count_texts(self, positions: Positions) -> int:
+        return len(np.unique(self._sources[positions]))
+
+    def batches(self, positions: Positions) -> Iterator[Positions]:
+        """These rows, cut up for scoring. Neighbours of like length waste the least on padding."""
+        order = positions[np.argsort(self.lengths()[positions], kind="stable")]
+        texts = np.flatnonzero(np.diff(self._sources[order], prepend=-1))
+        return (order[a:b] for a, b in pairwise([*texts[::BATCH_SIZE], len(order)]))
 
     def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
         """The rows at these positions, padded to the longest of them."""
-        tokens = [self.tokens[position] for position in positions]
-        lengths = np.array([len(ids) for ids in tokens])
-        mask = np.arange(lengths.max()) < lengths[:, None]
-        ids = np.zeros(mask.shape, dtype=np.int64)
-        ids[mask] = np.concatenate(tokens)
-        features = self.features[positions]
-        return {"input_ids": ids, "attention_mask": mask.astype(np.int64), "features": features}
+        return self._padded(positions) | {"features": self.features[positions]}
 
     def batch_with_grams(self, positions: Positions) -> dict[str, NDArray[Any]]:
         """What the exported graph takes."""
         texts = [self.texts[position] for position in positions]
-        return self.batch(positions) | {"grams": grams.hashed(texts)}
+        return {"grams": grams.hashed(texts)} | self.batch(positions)
+
+    def _read(self, rows: Columns, tokenizer: Tokenizer, column: str = "headline") -> None:
+        self.texts = tidy(rows[column])
+        self.tokens = [found.ids or [0] for found in tokenizer.encode_batch_fast(self.texts)]
+        self._sources: Positions = np.arange(len(self.texts))
+
+    def _features(self, rows: Columns, names: Sequence[str], home_city: Sequence[str]) -> Floats:
+        return side_features(rows, names, home_city)
+
+    def _padded(self, sources: Positions) -> dict[str, NDArray[Any]]:
+        tokens = [self.tokens[source] for source in sources]
+        lengths = np.array([len(ids) for ids in tokens])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        ids = np.zeros(mask.shape, dtype=np.int64)
+        ids[mask] = np.concatenate(tokens)
+        return {"input_ids": ids, "attention_mask": mask.astype(np.int64)}
+
+
+class Sentences(Inputs):
+    """Whole articles, a sentence to a row. `places` has each row's article and position."""
+
+    def batches(self, positions: Positions) -> Iterator[Positions]:
+        starts = np.flatnonzero(self._places[positions, 1] % SECTION_SENTENCES == 0)
+        return (positions[a:b] for a, b in pairwise([*starts, len(positions)]))
+
+    def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
+        return super().batch(positions) | {"places": self._places[positions]}
+
+    def _read(self, rows: Columns, tokenizer: Tokenizer, column: str = "sentence") -> None:
+        super()._read(rows, tokenizer, column)
+        position = np.array(list(rows["position"]), dtype=np.int64)
+        self._places = np.column_stack([np.cumsum(position == 0), position])
+
+    def _features(self, rows: Columns, *_: Sequence[str]) -> Floats:
+        opens = list(rows["opens_paragraph"])
+        return np.vstack([context.of_sentences(self.texts[s], opens[s]) for s in _wholes(rows)])
+
+
+class Words(Inputs):
+    """Whole sentences, a word to a row. `places` has each row's sentence and first token."""
+
+    def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
+        sources, within = np.unique(self._sources[positions], return_inverse=True)
+        places = np.column_stack([within, self._first_tokens[positions]])
+        return self._padded(sources) | {"features": self.features[positions], "places": places}
+
+    def _read(self, rows: Columns, tokenizer: Tokenizer, column: str = "word") -> None:
+        wholes, sentences, starts = _wholes(rows), list(rows["sentence"]), list(rows["start"])
+        encodings = tokenizer.encode_batch([sentences[whole.start] for whole in wholes])
+        self.texts = list(rows[column])
+        self.tokens = [found.ids or [0] for found in encodings]
+        self._sources = np.repeat(range(len(wholes)), [w.stop - w.start for w in wholes])
+        firsts = []
+        for whole, found in zip(wholes, encodings, strict=True):
+            ends = np.maximum.accumulate([end for _, end in found.offsets] or [0])
+            # A word beyond the last token that fits has to make do with that one.
+            firsts.append(ends.searchsorted(starts[whole], "right").clip(max=len(ends) - 1))
+        self._first_tokens = np.concatenate(firsts)
+
+    def _features(self, rows: Columns, *_: Sequence[str]) -> Floats:
+        return np.vstack([context.of_words(self.texts[whole]) for whole in _wholes(rows)])
+
+
+INPUTS: dict[Unit, type[Inputs]] = {"headline": Inputs, "sentence": Sentences, "word": Words}
+
+
+def _wholes(rows: Columns) -> list[slice]:
+    """The rows of each article or sentence."""
+    position = np.array(list(rows["position"]))
+    return [slice(a, b) for a, b in pairwise([*np.flatnonzero(position == 0), len(position)])]

@@ -11,10 +11,9 @@ from pydantic import BaseModel, ConfigDict
 from tokenizers import Tokenizer
 
 from headsmith.errors import HeadsmithError
-from headsmith.inference.inputs import Columns, Floats, Inputs
+from headsmith.inference.inputs import INPUTS, Columns, Floats, Unit
 
 FORMAT = 1
-BATCH_SIZE = 64
 
 
 class Calibration(BaseModel):
@@ -34,6 +33,8 @@ class Card(BaseModel):
     task: str
     axes: dict[str, Calibration]
     """The graph's outputs, in order."""
+    unit: Unit
+    language: str
     features: tuple[str, ...]
     home_city: tuple[str, ...] = ()
 
@@ -67,12 +68,11 @@ class Predictor:
 
     def scores(self, rows: Columns) -> dict[str, Floats]:
         """Each row's calibrated logit, by axis."""
-        inputs = Inputs.of(rows, self._tokenizer, self.card.features, self.card.home_city)
-        raw = np.empty((len(inputs.tokens), len(self.card.axes)))
-        # Neighbours of like length waste the least on padding.
-        order = np.argsort(inputs.lengths(), kind="stable")
-        for start in range(0, len(order), BATCH_SIZE):
-            positions = order[start : start + BATCH_SIZE]
+        inputs = INPUTS[self.card.unit](
+            rows, self._tokenizer, self.card.features, self.card.home_city
+        )
+        raw = np.empty((len(inputs.texts), len(self.card.axes)))
+        for positions in inputs.batches(np.arange(len(raw))):
             raw[positions] = self._session.run(None, inputs.batch_with_grams(positions))[0]
         return {
             axis: calibration.slope * column + calibration.intercept

@@ -7,10 +7,12 @@ from typing import Any
 
 from headsmith.data.access import ACCESS
 from headsmith.errors import HeadsmithError
-from headsmith.inference import answers
-from headsmith.inference.predictor import FORMAT, Predictor, read_versioned
+from headsmith.inference import answers, checking, context, suggesting
+from headsmith.inference.chat import Chat
+from headsmith.inference.predictor import FORMAT, Card, Predictor, read_versioned
 
 MAX_HEADLINE_CHARACTERS = 2000
+MAX_BODY_CHARACTERS = 500_000
 
 
 class MissingTask(HeadsmithError):
@@ -24,17 +26,23 @@ def describe(folder: Path, name: str, tasks: Iterable[str]) -> None:
 
 
 class Release:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, chat: Chat | None = None) -> None:
         manifest = read_versioned(folder / "release.json")
         self.name: str = manifest["release"]
         self.tasks: list[str] = manifest["tasks"]
-        self._folder = folder
+        self._folder, self._chat = folder, chat
         self._predictors: dict[str, Predictor] = {}
 
     def score(
-        self, headlines: str | Iterable[str], access: str | Sequence[str | None] | None = "free"
+        self,
+        headlines: str | Iterable[str],
+        access: str | Sequence[str | None] | None = "free",
+        body: str | None = None,
     ) -> list[dict[str, Any]]:
-        """Will each headline be clicked, and read? `access` is one value, or one per headline."""
+        """Will each headline be clicked, and read? `access` is one value, or one per headline.
+
+        With the article's `body`, each answer here and in `rank` also has its `warnings`.
+        """
         texts = _checked(headlines)
         given = [access] * len(texts) if access is None or isinstance(access, str) else access
         _check_one_each("access", given, texts)
@@ -43,10 +51,13 @@ class Release:
             axis: s.tolist() for axis, s in self.predictor("effectiveness").scores(rows).items()
         }
         reading = scores.get("reading", [None] * len(texts))
-        return self._results(texts, map(answers.quadrant, scores["clicks"], reading))
+        return self._results(texts, map(answers.quadrant, scores["clicks"], reading), body)
 
     def rank(
-        self, headlines: str | Iterable[str], test_ids: Sequence[Hashable] | None = None
+        self,
+        headlines: str | Iterable[str],
+        test_ids: Sequence[Hashable] | None = None,
+        body: str | None = None,
     ) -> list[dict[str, Any]]:
         """Which wording wins? They compete within their `test_ids`, or else all together."""
         texts = _checked(headlines)
@@ -55,8 +66,41 @@ class Release:
         scores = self.predictor("ranking").scores({"headline": texts})["wins"].tolist()
         fields = zip(scores, answers.chances_of_best(scores, tests), strict=True)
         return self._results(
-            texts, (dict(zip(answers.RANK_FIELDS, f, strict=True)) for f in fields)
+            texts, (dict(zip(answers.RANK_FIELDS, f, strict=True)) for f in fields), body
         )
+
+    def key_sentences(self, body: str) -> list[dict[str, Any]]:
+        """Each sentence, in order, with its chance of going further than the average one."""
+        predictor = self.predictor("key_sentences")
+        rows = context.sentence_rows(_checked_body(body), predictor.card.language)
+        return self._sentences(rows, answers.against_the_mean(predictor.scores(rows)["travels"]))
+
+    def suggest(self, body: str, count: int = 5, max_characters: int = 90) -> list[dict[str, Any]]:
+        """Headlines made from the key sentences, best first. A body with no prose gets none."""
+        if count < 1 or max_characters < 1:
+            raise HeadsmithError("count and max_characters must be 1 or more.")
+        tagger = self.predictor("compression")
+        if "key_sentences" in self.tasks:
+            sentences = self.key_sentences(body)
+        else:
+            rows = context.sentence_rows(_checked_body(body), tagger.card.language)
+            sentences = self._sentences(rows, [1 / (1 + place) for place in rows["position"]])
+        found = suggesting.candidates(sentences, tagger, max_characters, self._chat)
+        if not (texts := [candidate.headline for candidate in found]):
+            return []
+        scores = self._appeal(texts) or [candidate.source["score"] for candidate in found]
+        fields = [
+            {
+                "source_start": candidate.source["start"],
+                "source_end": candidate.source["end"],
+                "score": score,
+                "written_by": candidate.written_by,
+            }
+            for candidate, score in zip(found, scores, strict=True)
+        ]
+        return sorted(self._results(texts, fields, body), key=lambda result: -result["score"])[
+            :count
+        ]
 
     def predictor(self, task: str) -> Predictor:
         """A task's model, loaded on first use."""
@@ -69,7 +113,28 @@ class Release:
             self._predictors[task] = Predictor(self._folder / task)
         return self._predictors[task]
 
-    def _results(self, texts: list[str], fields: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _appeal(self, texts: list[str]) -> list[float] | None:
+        if "ranking" in self.tasks:
+            return [result["score"] for result in self.rank(texts)]
+        if "effectiveness" in self.tasks:
+            return [result["p_effective"] or result["p_clicks"] for result in self.score(texts)]
+        return None
+
+    def _sentences(self, rows: context.Rows, scores: Iterable[float]) -> list[dict[str, Any]]:
+        found = zip(rows["start"], rows["end"], rows["sentence"], scores, strict=True)
+        return [
+            dict(zip(answers.SENTENCE_FIELDS, f, strict=True), release=self.name) for f in found
+        ]
+
+    def _results(
+        self, texts: list[str], fields: Iterable[dict[str, Any]], body: str | None
+    ) -> list[dict[str, Any]]:
+        if body is not None:
+            language = Card.read(self._folder / self.tasks[0]).language
+            article = checking.Article(_checked_body(body), language)
+            fields = [
+                f | {"warnings": article.warnings(t)} for f, t in zip(fields, texts, strict=True)
+            ]
         return [
             {"headline": text, **answer, "release": self.name}
             for text, answer in zip(texts, fields, strict=True)
@@ -78,19 +143,24 @@ class Release:
 
 def _checked(headlines: str | Iterable[str]) -> list[str]:
     texts = [headlines] if isinstance(headlines, str) else list(headlines)
+    remedy = "Send the headline without its article."
     for number, text in enumerate(texts, start=1):
-        if not isinstance(text, str) or not text.strip():
-            raise HeadsmithError(
-                f"Headline {number} is empty or not text.\nFill it in or remove it."
-            )
-        if len(text) > MAX_HEADLINE_CHARACTERS:
-            raise HeadsmithError(
-                f"Headline {number} has more than {MAX_HEADLINE_CHARACTERS:,} characters.\n"
-                "Send the headline without its article."
-            )
-        if text.encode(errors="ignore").decode() != text:
-            raise HeadsmithError(f"Headline {number} is not valid Unicode.\nSend it as UTF-8.")
+        _check_text(text, f"Headline {number}", MAX_HEADLINE_CHARACTERS, remedy)
     return texts
+
+
+def _checked_body(body: str) -> str:
+    _check_text(body, "The body", MAX_BODY_CHARACTERS, "Send one article at a time.")
+    return body
+
+
+def _check_text(text: object, name: str, limit: int, remedy: str) -> None:
+    if not isinstance(text, str) or not text.strip():
+        raise HeadsmithError(f"{name} is empty or not text.\nFill it in or remove it.")
+    if len(text) > limit:
+        raise HeadsmithError(f"{name} has more than {limit:,} characters.\n{remedy}")
+    if text.encode(errors="ignore").decode() != text:
+        raise HeadsmithError(f"{name} is not valid Unicode.\nSend it as UTF-8.")
 
 
 def _check_one_each(name: str, values: Sequence[object], texts: Sequence[str]) -> None:

@@ -80,10 +80,10 @@ class Yardstick:
 
     def onset(self, rows: pd.DataFrame, signal: str) -> datetime:
         """When, in these rows, a signal left its usual level."""
-        usual, now = self._usual[signal], self._gauge.measure(rows)[signal]
+        usual, now = self._usual[signal], self._gauge.measure(rows)[signal].dropna()
         both = pd.get_dummies(pd.concat([usual, now]).to_frame()).to_numpy(float)
         deviations = both[len(usual) :] - both[: len(usual)].mean(axis=0)
-        return windows.onset(rows["time"], deviations)
+        return windows.onset(rows.loc[now.index, "time"], deviations)
 
     def draw(self, rows: pd.DataFrame, shifts: list[Shift], path: Path) -> Any:
         """Evidently's page, with the limits that gave the verdict."""

@@ -72,10 +72,10 @@ class Examination:
         for fault in faults.vanished(self._reference.rows, new, monitor):
             self.fault(fault)
 
-        new = new.join(reference.scores(self._predictor, new))
+        new = new.join(reference.scores(self._predictor, new, labels))
         if shifts := self._compare("published", new):
             inputs = [shift for shift in shifts if not shift.signal.startswith(SCORE)]
-            self._note("input", inputs, "Published headlines have changed")
+            self._note("input", inputs, "What is published has changed")
             outputs = [shift for shift in shifts if shift not in inputs]
             self._note("prediction", outputs, "The model's answers have changed")
             if shifts[0].strength >= 1:

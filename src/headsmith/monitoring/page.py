@@ -13,7 +13,7 @@ from headsmith.monitoring.findings import Check, Kind
 HISTORY = 90
 PAGE = "index.html"
 LINES: dict[Kind, str] = {
-    "input": "Published headlines",
+    "input": "What is published",
     "prediction": "The model's answers",
     "decay": "Accuracy lost",
     "requests": "Drafts",

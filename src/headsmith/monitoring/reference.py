@@ -16,7 +16,7 @@ COLUMNS = ("group", "time", "headline", "section", "access", "read_percentage", 
 SCORE = "score: "
 
 MAX_GROUPS = 20_000
-MAX_SCORED = 3000
+MAX_SCORED, MAX_SCORED_IN_PARTS = 3000, 500
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Reference:
         unseen = rows[rows["split"] != "train"].tail(MAX_SCORED)
         cases = predicted.join(labels.rows["time"], on="row")
         return cls(
-            rows.join(scores(predictor, unseen)).reset_index(drop=True),
+            rows.join(scores(predictor, unseen, labels)).reset_index(drop=True),
             cases[["group", "story", "time", "axis", "truth", "split", "model"]],
         )
 
@@ -56,15 +56,25 @@ class Reference:
 def published(labels: Labels) -> pd.DataFrame:
     """A row per group, labelled or not, oldest first.
 
-    The wordings of one test are too alike to count as separate evidence, so a hash picks one.
+    Its `headline` is the text that the encoder reads. The wordings of a test, or the sentences of
+    an article, are too alike to count as separate evidence, so a hash picks one.
     """
-    rows = labels.rows
+    rows = labels.rows.assign(headline=labels.rows.get("sentence", labels.rows["headline"]))
     fair = rows[rows["representative"]] if rows["representative"].any() else rows
     rows = pd.concat([fair, labels.unlabelled], ignore_index=True)
-    rows = rows.assign(lot=rows["headline"].map(fingerprints.of_text)).sort_values("lot")
+    rows = rows.assign(lot=rows["headline"].map(fingerprints.of_text)).sort_values(
+        "lot", kind="stable"
+    )
     rows = rows.drop_duplicates("group").sort_values("time", kind="stable", na_position="first")
     return rows.filter(COLUMNS).reset_index(drop=True)
 
 
-def scores(predictor: Predictor, rows: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(predictor.scores(rows), rows.index).add_prefix(SCORE)
+def scores(predictor: Predictor, rows: pd.DataFrame, labels: Labels) -> pd.DataFrame:
+    """For rows of `published`. An article or sentence has one: how far its best part stands out."""
+    if predictor.card.unit == "headline":
+        return pd.DataFrame(predictor.scores(rows), rows.index).add_prefix(SCORE)
+    parts = labels.rows[labels.rows["group"].isin(rows["group"].tail(MAX_SCORED_IN_PARTS))]
+    groups = pd.DataFrame(predictor.scores(parts), parts["group"]).groupby(level=0)
+    return (
+        (groups.max() - groups.mean()).reindex(rows["group"]).set_axis(rows.index).add_prefix(SCORE)
+    )

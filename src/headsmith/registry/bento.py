@@ -14,7 +14,16 @@ from headsmith import telemetry
 from headsmith.inference import archive, release
 
 PACKAGES = ("headsmith", "headsmith_services")
-REQUIREMENTS = ("numpy", "onnxruntime", "pydantic", "s3fs", "starlette", "tokenizers")
+REQUIREMENTS = (
+    "numpy",
+    "onnxruntime",
+    "pydantic",
+    "regex",
+    "s3fs",
+    "sentencex",
+    "starlette",
+    "tokenizers",
+)
 
 
 def build(name: str, models: Mapping[str, Path], file: Path) -> str:

@@ -44,7 +44,7 @@ def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
 def _encode(
     texts: list[str], encoder: PreTrainedModel, tokenizer: Tokenizer, params: TrainParams
 ) -> Floats:
-    inputs = Inputs.of({"headline": texts}, tokenizer, ())
+    inputs = Inputs({"headline": texts}, tokenizer, ())
     order = np.argsort(inputs.lengths(), kind="stable")
     vectors = np.empty((len(texts), encoder.config.hidden_size), np.float32)
     device = params.accelerator

@@ -77,7 +77,8 @@ def _measure(connection: Connection, params: Params) -> tuple[pd.DataFrame, pd.D
     for name, value in variables.items():
         connection.execute(f'SET VARIABLE "{name}" = ?', [value])
     connection.execute(query("catalogue"))
-    for name in ("pages", "coverage", "matched_totals", "views", "traffic"):
+    connection.execute(query("pages"))
+    for name in ("coverage", "matched_totals", "views", "traffic"):
         connection.execute(f"CREATE TEMP TABLE {name} AS {query(name)}")
     return (
         connection.sql("FROM traffic ORDER BY article").df(),
@@ -123,7 +124,6 @@ EFFECTIVENESS = Task(
     clear="outside_dead_band",
     listing=("article_id", "clicks", "read_percentage", "class", "split"),
     features=("paid",),
-    text="headline",
     groups="articles",
     question="Will this story be clicked, and read?",
     answers={"clicks": ("few clicks", "many clicks"), "reading": ("short reading", "long reading")},

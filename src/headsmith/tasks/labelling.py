@@ -33,6 +33,7 @@ def label(task: Task, params: Params, data: Path) -> Labels:
     origin = f"{'The' if simulated.all() else 'Part of the'} data is simulated."
     return replace(
         labels,
+        language=params.language,
         data={name: fingerprints.of_file(file, "md5") for name, file in files.items()},
         notes=[origin] * bool(simulated.any()) + labels.notes,
     )

@@ -27,6 +27,7 @@ class Labels:
     notes: list[str] = field(default_factory=list)
     data: dict[str, str] = field(default_factory=dict)
     """The MD5 of each table read, as DVC records it."""
+    language: str = "en"
     unlabelled: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Rows that were published but have no label, with the reason in `dropped`."""
 
@@ -84,11 +85,13 @@ class Labels:
     def seen(self) -> list[str]:
         """Marks of every group and headline that training, tuning or calibration may use."""
         used = self.rows[self.rows["split"].isin(["train", "validation"])]
+        used = used[["group", "headline"]].drop_duplicates()
         return sorted({*_marks(used["group"]), *_marks(used["headline"].map(wording))})
 
     def groups_in(self, seen: set[str]) -> set[str]:
         """The groups that a model with these marks has met, by id or by a headline."""
-        groups, wordings = self.rows["group"], self.rows["headline"].map(wording)
+        rows = self.rows[["group", "headline"]].drop_duplicates()
+        groups, wordings = rows["group"], rows["headline"].map(wording)
         return set(groups[_marks(groups).isin(seen) | _marks(wordings).isin(seen)])
 
     def write(self, folder: Path) -> None:
@@ -96,7 +99,12 @@ class Labels:
         self.rows.to_parquet(folder / "rows.parquet", index=False)
         self.cases.to_parquet(folder / "cases.parquet", index=False)
         self.unlabelled.to_parquet(folder / "unlabelled.parquet", index=False)
-        summary = {"dropped": self.dropped, "notes": self.notes, "data": self.data}
+        summary = {
+            "dropped": self.dropped,
+            "notes": self.notes,
+            "data": self.data,
+            "language": self.language,
+        }
         (folder / "summary.json").write_text(json.dumps(summary, indent=2))
 
     @classmethod
@@ -107,6 +115,11 @@ class Labels:
             unlabelled=pd.read_parquet(folder / "unlabelled.parquet"),
             **json.loads((folder / "summary.json").read_text()),
         )
+
+
+def texts(rows: pd.DataFrame) -> "pd.Series[str]":
+    """What is scored in each row. A word also has its `sentence`, and that its `headline`."""
+    return rows[next(name for name in ("word", "sentence", "headline") if name in rows)]
 
 
 def wording(headline: str) -> str:

@@ -46,7 +46,6 @@ RANKING = Task(
     metric="accuracy",
     clear="significant",
     listing=("test_id", "image_id", "headline", "impressions", "clicks", "split"),
-    text="headline",
     groups="tests",
     question="Which wording of a story wins?",
     answers={"wins": ("second wins", "first wins")},

@@ -61,9 +61,23 @@ def at_random(labels: Labels, params: SplitParams) -> Labels:
     return _assign(labels, groups, test, validation, ~test, [])
 
 
+def in_folds(labels: Labels, params: SplitParams, count: int) -> list[Labels]:
+    """For cross-validation: each story is tested in one of these, and stays whole in all."""
+    labels = replace(labels, rows=labels.rows.drop(columns=["story", "split"]))
+    groups = _groups(labels, params.seed)
+    fold = groups["lot"].rank(method="dense") % count
+    folds = []
+    for test in (fold == number for number in range(count)):
+        wanted = _count((~test).sum(), params.validation_share, params.max_groups)
+        validation = _sample(groups, groups[~test], wanted)
+        folds.append(_assign(labels, groups, test, validation, ~test, []))
+    return folds
+
+
 def _groups(labels: Labels, seed: int) -> pd.DataFrame:
     """A row per labelled group. Groups linked by shared headlines are one story."""
     rows = labels.rows[labels.rows["group"].isin(labels.rows["group"].iloc[labels.cases["row"]])]
+    rows = rows.drop_duplicates(["group", "headline"])
     group, names = pd.factorize(rows["group"], sort=True)
     headline, wordings = pd.factorize(rows["headline"].map(wording))
     size = len(names) + len(wordings)
@@ -88,7 +102,9 @@ def _favour(labels: Labels, drifted: "pd.Index[str]") -> Labels:
 
 
 def _count(groups: int, share: float, most: int) -> int:
-    return min(math.ceil(groups * share), most)
+    """A small set gives up more than its share, if that is what it takes to judge a model."""
+    least = MIN_GROUPS if groups >= 3 * MIN_GROUPS else 0
+    return min(max(math.ceil(groups * share), least), most)
 
 
 def _sample(groups: pd.DataFrame, pool: pd.DataFrame, count: int) -> "pd.Series[bool]":

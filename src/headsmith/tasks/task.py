@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Literal
 
+from tokenizers import Tokenizer
+
 from headsmith.data.sql import Connection
-from headsmith.inference.inputs import HEADLINE_FEATURES
+from headsmith.inference.inputs import HEADLINE_FEATURES, INPUTS, Inputs, Unit
 from headsmith.params import Params, TrainParams
 from headsmith.tasks.labels import Labels
 
@@ -29,9 +31,8 @@ class Task:
     """The name, in reports, of the cases whose outcome is beyond doubt."""
     listing: tuple[str, ...]
     """The columns of its rows that `headsmith label` writes."""
-    text: str
     groups: str
-    """What reports call a row, and the groups."""
+    """What reports call them."""
     question: str
     """What an editor asks it."""
     answers: Mapping[str, tuple[str, str]]
@@ -40,9 +41,21 @@ class Task:
     """What its model card warns of."""
     features: tuple[str, ...] = ()
     """What the head sees beside the text; see `inference.inputs.side_features`."""
+    unit: Unit = "headline"
+    epochs: int = 2
+    max_tokens: int = 64
+    """These two stand where params.yaml gives none."""
+    pace: float = 1
+    """Multiplies the default learning rate."""
 
     def features_with(self, params: TrainParams) -> tuple[str, ...]:
-        return self.features + HEADLINE_FEATURES * params.headline_features
+        wanted = params.headline_features and self.unit == "headline"
+        return self.features + HEADLINE_FEATURES * wanted
+
+    def inputs(self, labels: Labels, tokenizer: Tokenizer, params: TrainParams) -> Inputs:
+        return INPUTS[self.unit](
+            labels.rows, tokenizer, self.features_with(params), params.home_city
+        )
 
     @property
     def tables(self) -> list[str]:

@@ -41,7 +41,9 @@ class Batcher:
         self._groups = [np.asarray(group) for group in cases.groupby("group").indices.values()]
         rows, lengths = [self._rows(group) for group in self._groups], inputs.lengths()
         self._lengths = np.array([lengths[positions].max() for positions in rows])
-        self._groups_per_batch = max(1, round(size * len(rows) / sum(map(len, rows))))
+        self._groups_per_batch = max(
+            1, round(size * len(rows) / sum(map(inputs.count_texts, rows)))
+        )
         # Batches sorted by length differ in how many cases they hold. A mean over each would
         # make a case in a small batch count for more, so the losses are summed on one scale.
         self._cases["weight"] = self._cases["weight"] / cases["weight"].sum() * len(self.in_order())

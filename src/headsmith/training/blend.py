@@ -1,4 +1,4 @@
-"""Blends the network with a linear model on character n-grams.
+"""Blends the network with a linear model on character n-grams and the side features.
 
 The two err differently: n-grams pick up the newsroom's own names and phrases, which an encoder
 never met, and they learn from fewer rows.
@@ -25,25 +25,34 @@ BATCH_SIZE = 256
 
 class Blend(nn.Module):
     def __init__(self, network: Network, idf: Floats, weights: Floats, share: float) -> None:
+        """`weights` has a row for each n-gram, and then one for each side feature."""
         super().__init__()
         self.network, self.share = network, share
+        of_grams, of_features = weights[: len(idf)], weights[len(idf) :]
         # Each n-gram's part of the squared norm, then of each axis's score. The last is padding.
-        table = np.pad(np.column_stack([idf**2, idf[:, None] * weights]), ((0, 1), (0, 0)))
+        table = np.pad(np.column_stack([idf**2, idf[:, None] * of_grams]), ((0, 1), (0, 0)))
         self.table = nn.Embedding.from_pretrained(torch.tensor(table, dtype=torch.float32))
+        self.side = nn.Parameter(torch.tensor(of_features, dtype=torch.float32))
 
     def forward(
-        self, input_ids: Tensor, attention_mask: Tensor, features: Tensor, grams: Tensor
+        self,
+        grams: Tensor,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        features: Tensor,
+        places: Any = None,
     ) -> Tensor:
         sums = self.table(grams).sum(1)
-        by_grams = sums[:, 1:] / sums[:, :1].clamp(min=1).sqrt()
-        by_network = self.network(input_ids, attention_mask, features)
-        scores: Tensor = (1 - self.share) * by_network + self.share * by_grams
+        by_line = sums[:, 1:] / sums[:, :1].clamp(min=1).sqrt() + features @ self.side
+        by_network = self.network(input_ids, attention_mask, features, places)
+        scores: Tensor = (1 - self.share) * by_network + self.share * by_line
         return scores
 
 
 def blend(network: Network, inputs: Inputs, labels: Labels) -> Blend:
-    """Fit the n-grams on training rows, and choose their share on validation rows."""
-    features, idf = _tf_idf(inputs.texts, (labels.rows["split"] == "train").to_numpy())
+    """Fit the linear model on training rows, and choose its share on validation rows."""
+    of_grams, idf = _tf_idf(inputs.texts, (labels.rows["split"] == "train").to_numpy())
+    features = sparse.hstack([of_grams, sparse.csr_array(inputs.features)], "csr")
     validation = labels.of("validation")
     by_network = calibration.of_cases(_scores(network, inputs, labels), validation)
 
@@ -75,6 +84,6 @@ def _tf_idf(texts: list[str], training: Any) -> tuple[Any, Floats]:
 def _scores(network: Network, inputs: Inputs, labels: Labels) -> pd.DataFrame:
     rows = np.flatnonzero(labels.rows["split"] == "validation")
     scores = np.zeros((len(labels.rows), len(labels.axes)))
-    for positions in np.array_split(rows, 1 + len(rows) // BATCH_SIZE):
+    for positions in inputs.batches(rows):
         scores[positions] = network(*map(torch.from_numpy, inputs.batch(positions).values()))
     return pd.DataFrame(scores, columns=labels.axes)

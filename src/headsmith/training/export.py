@@ -19,7 +19,8 @@ from headsmith.tasks.task import Task
 from headsmith.training.blend import Blend, blend
 from headsmith.training.fit import Fitted
 
-PARITY_ROWS = 32
+OF_FIXED_WIDTH = ("features", "places")
+PARITY_GROUPS = 16
 PARITY_TOLERANCE = 1e-3
 
 
@@ -29,8 +30,7 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
             f"Training diverged in {fitted.params.precision}: the loss is not finite.\n"
             "Lower train.learning_rate, or set train.precision to 32-true."
         )
-    features, home_city = task.features_with(fitted.params), fitted.params.home_city
-    inputs = Inputs.of(labels.rows, fitted.tokenizer, features, home_city)
+    inputs = fitted.inputs
     model = blend(fitted.network, inputs, labels)
     folder.mkdir(parents=True, exist_ok=True)
     fitted.tokenizer.save(str(folder / "tokenizer.json"))
@@ -38,7 +38,14 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
     graph = fingerprints.of_folder(folder)
 
     axes = dict.fromkeys(labels.axes, Calibration())
-    card = Card(task=task.name, axes=axes, features=features, home_city=home_city)
+    card = Card(
+        task=task.name,
+        axes=axes,
+        unit=task.unit,
+        language=labels.language,
+        features=task.features_with(fitted.params),
+        home_city=fitted.params.home_city,
+    )
     card.write(folder)
     predictor = Predictor(folder)
     _check_parity(model, inputs, labels, predictor)
@@ -62,7 +69,9 @@ def _write_graph(model: Blend, inputs: Inputs, path: Path) -> None:
             tuple(map(torch.from_numpy, example.values())),
             input_names=list(example),
             output_names=["scores"],
-            dynamic_shapes=[{0: size} if n == "features" else {0: size, 1: size} for n in example],
+            dynamic_shapes=[
+                {0: size} if n in OF_FIXED_WIDTH else {0: size, 1: size} for n in example
+            ],
             verbose=False,
         )
     assert program is not None
@@ -75,9 +84,11 @@ def _write_graph(model: Blend, inputs: Inputs, path: Path) -> None:
 
 @torch.inference_mode()
 def _check_parity(model: Blend, inputs: Inputs, labels: Labels, predictor: Predictor) -> None:
-    """The graph, on a padded batch, must agree with the model on each row alone."""
-    rows = np.linspace(0, len(labels.rows) - 1, PARITY_ROWS, dtype=int)
-    alone = (inputs.batch_with_grams(row).values() for row in rows[:, None])
+    """The graph, on a padded batch, must agree with the model on each group alone."""
+    groups = [np.asarray(rows) for rows in labels.rows.groupby("group").indices.values()]
+    groups = groups[:: max(1, len(groups) // PARITY_GROUPS)]
+    rows = np.concatenate(groups)
+    alone = (inputs.batch_with_grams(group).values() for group in groups)
     expected = torch.cat([model(*map(torch.from_numpy, batch)) for batch in alone])
     found = np.column_stack(list(predictor.scores(labels.rows.iloc[rows]).values()))
     if not (gap := np.abs(found - expected.numpy()).max()) <= PARITY_TOLERANCE:

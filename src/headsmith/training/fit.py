@@ -20,13 +20,14 @@ from headsmith.tasks.task import Task
 from headsmith.training import encoders, hardware
 from headsmith.training.callbacks import Bar, Checkpoint, quieten
 from headsmith.training.module import ROUNDS, Learner, Referee
-from headsmith.training.network import Network
+from headsmith.training.network import NETWORKS, Network
 
 
 @dataclass(frozen=True)
 class Fitted:
     network: Network
     tokenizer: Tokenizer
+    inputs: Inputs
     params: TrainParams
     """As used, with every `auto` resolved."""
     loss: float
@@ -34,19 +35,26 @@ class Fitted:
     gave_up: bool
 
 
-def with_learning_rate(params: TrainParams) -> TrainParams:
-    """Wider encoders need smaller steps: 1e-4 at width 384, and 3.5e-5 at 768."""
+def with_defaults(task: Task, params: TrainParams) -> TrainParams:
+    """Fills in what params.yaml leaves to the task and the encoder."""
+    own = {
+        "epochs": params.epochs or task.epochs,
+        "max_tokens": params.max_tokens or task.max_tokens,
+    }
+    params = params.model_copy(update=own)
     if params.learning_rate:
         return params
+    # Wider encoders need smaller steps: 1e-4 at width 384, and 3.5e-5 at 768.
     width = encoders.load(params)[0].config.hidden_size
-    return params.model_copy(update={"learning_rate": 1e-4 * (384 / width) ** 1.5})
+    return params.model_copy(update={"learning_rate": task.pace * 1e-4 * (384 / width) ** 1.5})
 
 
-def untrained(task: Task, labels: Labels, params: TrainParams) -> tuple[Network, Tokenizer]:
+def untrained(task: Task, labels: Labels, params: TrainParams) -> tuple[Network, Tokenizer, Inputs]:
     torch.manual_seed(params.seed)
     encoder, tokenizer = encoders.load(params)
-    features = 1 + len(task.features_with(params))
-    return Network(encoder, features, len(labels.axes), params), tokenizer
+    inputs = task.inputs(labels, tokenizer, params)
+    network = NETWORKS[task.unit](encoder, inputs.features.shape[1], len(labels.axes), params)
+    return network, tokenizer, inputs
 
 
 def fit(
@@ -59,7 +67,7 @@ def fit(
 ) -> Fitted:
     """`checkpoint` is a path or URL, unique to these inputs, where a killed fit picks up again."""
     chosen = {"accelerator": hardware.accelerator(params), "precision": hardware.precision(params)}
-    resolved = with_learning_rate(params).model_copy(update=chosen)
+    resolved = with_defaults(task, params).model_copy(update=chosen)
     fitted = _fit(task, labels, resolved, title, referee, checkpoint)
     if math.isfinite(fitted.loss) or params.precision != "auto" or resolved.precision == "32-true":
         return fitted
@@ -76,9 +84,7 @@ def _fit(
     referee: Referee | None,
     checkpoint: str | None,
 ) -> Fitted:
-    network, tokenizer = untrained(task, labels, params)
-    inputs = Inputs.of(labels.rows, tokenizer, task.features_with(params), params.home_city)
-
+    network, tokenizer, inputs = untrained(task, labels, params)
     trainer = _trainer(params, [Bar(title), *([Checkpoint(checkpoint)] if checkpoint else [])])
     resume = checkpoint if checkpoint and get_filesystem(checkpoint).exists(checkpoint) else None
     if resume:
@@ -94,7 +100,7 @@ def _fit(
 
     params = params.model_copy(update={"revision": encoders.revision(params)})
     loss, gave_up = (trainer.callback_metrics[name].item() for name in ("loss", "gave_up"))
-    return Fitted(network.cpu().eval(), tokenizer, params, loss, bool(gave_up))
+    return Fitted(network.cpu().eval(), tokenizer, inputs, params, loss, bool(gave_up))
 
 
 def _trainer(params: TrainParams, callbacks: list[Callback]) -> Trainer:

@@ -1,12 +1,17 @@
 """The effectiveness paper's network: an encoder, side features, and one tanh layer."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from transformers import PreTrainedModel
 
+from headsmith.inference.inputs import Unit
 from headsmith.params import TrainParams
 
 HIDDEN_UNITS = 256
+LIKE_LENGTH = 16
 
 
 def head(inputs: int, outputs: int) -> nn.Module:
@@ -23,12 +28,17 @@ def pooled(encoder: PreTrainedModel, input_ids: Tensor, attention_mask: Tensor) 
 
 
 class Network(nn.Module):
+    """A score on each axis for each headline."""
+
+    measures = 0
+    """How many numbers `vectors` adds to the encoder's."""
+
     def __init__(
         self, encoder: PreTrainedModel, features: int, axes: int, params: TrainParams
     ) -> None:
         super().__init__()
         self.encoder = encoder
-        self.head = head(encoder.config.hidden_size + features, axes)
+        self.head = head(encoder.config.hidden_size + self.measures + features, axes)
         self.frozen = params.freeze == "encoder"
         for name, parameter in encoder.named_parameters():
             # The pooler's output is unused, and DDP would wait for its gradients.
@@ -46,7 +56,63 @@ class Network(nn.Module):
         self.encoder.train(mode and not self.frozen)
         return self
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, features: Tensor) -> Tensor:
-        text = pooled(self.encoder, input_ids, attention_mask)
-        scores: Tensor = self.head(torch.cat([text, features], dim=1))
+    def forward(
+        self, input_ids: Tensor, attention_mask: Tensor, features: Tensor, places: Any = None
+    ) -> Tensor:
+        vectors = self.vectors(input_ids, attention_mask, places)
+        scores: Tensor = self.head(torch.cat([vectors, features], dim=1))
         return scores
+
+    def vectors(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+        return pooled(self.encoder, input_ids, attention_mask)
+
+
+class SentenceNetwork(Network):
+    """Adds how like each sentence is to its article, to its opening and to its neighbours."""
+
+    measures = 5
+
+    def vectors(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+        vectors = self._encoded(input_ids, attention_mask)
+        article, position = places[:, 0], places[:, 1]
+        same, apart = article[:, None] == article, position - position[:, None]
+        others = same & (apart != 0)
+        sets = others, position == 0, position < 3, apart == -1, apart == 1
+        directions = functional.normalize(vectors, dim=1)
+        alike = directions @ directions.T
+        likeness = torch.cat([_mean(alike, others & chosen) for chosen in sets], dim=1)
+        # Encoders differ widely in how alike they find any two sentences.
+        share = same / same.sum(1, keepdim=True)
+        deviation = likeness - share @ likeness
+        return torch.cat([vectors, deviation / (share @ deviation**2 + 1e-4).sqrt()], dim=1)
+
+    def _encoded(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        if torch.compiler.is_exporting():
+            return pooled(self.encoder, input_ids, attention_mask)
+        # An article's longest sentence is several times its average, so most would be padding.
+        lengths, order = attention_mask.sum(1).sort()
+        parts = [
+            pooled(self.encoder, input_ids[rows, :width], attention_mask[rows, :width])
+            for rows, some in zip(order.split(LIKE_LENGTH), lengths.split(LIKE_LENGTH), strict=True)
+            for width in [int(some[-1])]
+        ]
+        return torch.cat(parts)[order.argsort()]
+
+
+class WordNetwork(Network):
+    """A word's vector is the last state of its first token."""
+
+    def vectors(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+        states: Tensor = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
+        return states[places[:, 0], places[:, 1]]
+
+
+NETWORKS: dict[Unit, type[Network]] = {
+    "headline": Network,
+    "sentence": SentenceNetwork,
+    "word": WordNetwork,
+}
+
+
+def _mean(values: Tensor, chosen: Tensor) -> Tensor:
+    return (values * chosen).sum(1, keepdim=True) / chosen.sum(1, keepdim=True).clamp(min=1)

@@ -14,7 +14,7 @@ from headsmith.progress import say
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
 from headsmith.training import shelf, studies
-from headsmith.training.fit import fit, with_learning_rate
+from headsmith.training.fit import fit, with_defaults
 from headsmith.training.module import ROUNDS
 
 SEARCHED = {"epochs", "learning_rate", "head_learning_rate"}
@@ -32,7 +32,7 @@ def search(
     """Run this worker's share of the trials. Called again after a kill, it carries on."""
     for trial in _trials(study, worker, TrialState.RUNNING):
         study.tell(trial.number, state=TrialState.FAIL)
-    start = with_learning_rate(start)
+    start = with_defaults(task, start)
 
     def objective(trial: Trial) -> float:
         trial.set_user_attr("worker", worker)
@@ -70,7 +70,7 @@ def _suggest(trial: Trial, start: TrainParams, most_epochs: int) -> TrainParams:
         return trial.suggest_float(name, rate / 3, rate * 3, log=True)
 
     suggested = {
-        "epochs": trial.suggest_int("epochs", start.epochs, most_epochs),
+        "epochs": trial.suggest_int("epochs", start.epochs or 1, most_epochs),
         "learning_rate": near("learning_rate"),
         "head_learning_rate": near("head_learning_rate"),
     }
@@ -79,11 +79,11 @@ def _suggest(trial: Trial, start: TrainParams, most_epochs: int) -> TrainParams:
 
 def _most_epochs(study: optuna.Study, start: TrainParams, deadline: float) -> int:
     """Up to twice the starting number, but no more than there is time for."""
-    best = studies.best(study)
+    best, least = studies.best(study), start.epochs or 1
     if not best or not best.duration:
-        return 2 * start.epochs
+        return 2 * least
     affordable = best.params["epochs"] * (deadline - time.time()) / best.duration.total_seconds()
-    return int(max(start.epochs, min(2 * start.epochs, affordable)))
+    return int(max(least, min(2 * least, affordable)))
 
 
 @dataclass(frozen=True)

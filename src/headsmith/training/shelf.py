@@ -33,9 +33,9 @@ def take(name: str, task: Task, labels: Labels) -> Fitted | None:
         return None
     facts = json.loads(files.cat_file(f"{path}.json"))
     params = TrainParams.model_validate(facts["params"])
-    network, tokenizer = untrained(task, labels, params)
+    network, tokenizer, inputs = untrained(task, labels, params)
     network.load_state_dict(safetensors.torch.load(files.cat_file(f"{path}.safetensors")))
-    return Fitted(network.eval(), tokenizer, params, facts["loss"], gave_up=False)
+    return Fitted(network.eval(), tokenizer, inputs, params, facts["loss"], gave_up=False)
 
 
 def discard(name: str) -> None:

@@ -1,4 +1,4 @@
-"""A simulated newsroom with known truth: articles, a raw click log and headline tests."""
+"""A simulated newsroom with known truth: articles, a click log, headline tests and posts."""
 
 from headsmith.data.simulator.export import simulate
 from headsmith.data.simulator.newsroom import ID_PREFIX, Newsroom

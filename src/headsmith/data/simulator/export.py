@@ -6,10 +6,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from headsmith.data.simulator import clicks, desk
+from headsmith.data.simulator import clicks, desk, social, subeditor
 from headsmith.data.simulator.newsroom import Newsroom
 
-TABLES = ("articles", "clicks", "tests")
+TABLES = ("articles", "clicks", "tests", "posts", "compressions")
 
 
 def simulate(newsroom: Newsroom, folder: Path) -> dict[str, Path]:
@@ -31,6 +31,12 @@ def simulate(newsroom: Newsroom, folder: Path) -> dict[str, Path]:
     if newsroom.tests:
         tests = pa.Table.from_pylist(list(desk.tests(newsroom)))
         _write_apart(tests, files["tests"], key=["test_id", "headline"], truth=["click_rate"])
+    if newsroom.promoted:
+        rows = articles.to_pylist()
+        posts = pa.Table.from_pylist(list(social.posts(newsroom, rows)))
+        _write_apart(posts, files["posts"], key=["post_id"], truth=["pull"])
+        shortened = pa.Table.from_pylist(list(subeditor.compressions(newsroom, rows)))
+        pq.write_table(shortened, files["compressions"])
     return {table: file for table, file in files.items() if file.exists()}
 
 

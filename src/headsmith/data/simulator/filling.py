@@ -19,6 +19,9 @@ REAL_ROWS = """
         UNION ALL SELECT coalesce(article_id, url, headline) FROM totals
         UNION ALL SELECT test_id FROM tests
         UNION ALL SELECT test_id FROM preferences
+        UNION ALL SELECT post_id FROM posts
+        UNION ALL SELECT article_id FROM marks
+        UNION ALL SELECT coalesce(article_id, sentence) FROM compressions
     ) WHERE NOT starts_with(id, ?) LIMIT 1
 """
 

@@ -11,7 +11,7 @@ from headsmith.errors import HeadsmithError
 HOUR = 3600
 DAY = 24 * HOUR
 ID_PREFIX = "sim-"
-LEAST = {"seed": 0, "articles": 1, "clicks": 0, "tests": 0, "days": 1}
+LEAST = {"seed": 0, "articles": 1, "clicks": 0, "tests": 0, "days": 1, "promoted": 0}
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Newsroom:
 
     `clicks` is roughly the number of rows in the log. `drift_from` is the share of the period after
     which readers' taste and the mix of topics change; 0 gives a period that has drifted throughout.
+    `promoted` is how many of the articles get social posts, and how many get sentences shortened.
     """
 
     seed: int = 0
@@ -29,6 +30,7 @@ class Newsroom:
     days: int = 120
     start: date = date(2025, 1, 1)
     drift_from: float | None = None
+    promoted: int = 250
 
     def __post_init__(self) -> None:
         for name, least in LEAST.items():

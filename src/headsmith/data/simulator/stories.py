@@ -1,5 +1,6 @@
 """A story, the ways to word it, and how readers will take to each."""
 
+import re
 from dataclasses import dataclass
 from random import Random
 
@@ -42,6 +43,10 @@ def write_body(story: Story, words: int, random: Random) -> str:
         background[position] = fill(templates[position], story.details, random)
         missing -= len(background[position].split())
     return "\n\n".join(opening + [background[position] for position in sorted(background)])
+
+
+def sentences(body: str) -> list[str]:
+    return re.findall(r"\S.*?[.?!]”?(?=\s+[A-Z“]|$)", body, re.MULTILINE)
 
 
 def reception(story: Story, style: Style, random: Random) -> Taste:

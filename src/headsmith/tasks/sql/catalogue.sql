@@ -19,13 +19,13 @@ SELECT
     60 * length / getvariable('speed') AS reading_seconds
 FROM articles;
 
+CREATE TEMP VIEW mentioned AS SELECT url FROM clicks UNION SELECT url FROM totals;
+
 CREATE TEMP MACRO wording(headline) AS
 lower(trim(regexp_replace(nfc_normalize(headline), '[\s\pZ]+', ' ', 'g')));
 
 -- least() would skip a null, and so count an untimed view as read to the end.
 CREATE TEMP MACRO read_percentage(seconds, needed) AS
 if(seconds >= needed, 100, 100 * seconds / needed);
-
-CREATE TEMP MACRO path(url) AS regexp_replace(url, '^[^/?]*', '');
 
 CREATE TEMP MACRO twentieths() AS [n / 20 FOR n IN range(1, 20)];

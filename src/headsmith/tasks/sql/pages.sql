@@ -1,7 +1,10 @@
--- The article at each URL that the traffic mentions.
+-- The article at each URL in `mentioned`.
+CREATE TEMP MACRO path(url) AS regexp_replace(url, '^[^/?]*', '');
+
+CREATE TEMP TABLE pages AS
 WITH urls AS (
     SELECT url, split_part(url, '?', 1) AS without_query
-    FROM (SELECT url FROM clicks UNION SELECT url FROM totals)
+    FROM mentioned
 ),
 
 by_url AS (

@@ -1,0 +1,90 @@
+"""Small words that change what a sentence claims.
+
+The lists are applied whatever the language: to keep a word too many does no harm.
+"""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# By line: English; German, Dutch and Swedish; French, Spanish, Italian, Portuguese; Finnish.
+NEGATIONS = _words("""
+    not no never neither nor none nobody nothing without cannot hardly
+    nicht kein keine keinen nie ohne niet geen nooit inte ingen inga aldrig
+    ne pas jamais aucun sans nunca sin non mai não
+    ei eivät emme ilman
+""")
+HEDGES = _words("""
+    alleged allegedly reportedly reputedly apparently purported purportedly supposedly suspected
+    accused possible possibly probably likely unlikely may might could believed rumoured rumored
+    angeblich mutmaßlich mutmaßliche mutmaßlicher vermoedelijk misstänkt
+    présumé présumée presunto presunta supuestamente suposto
+    epäilty epäillään väitetty väitetysti ehkä
+""")
+ATTRIBUTIONS = _words("""
+    said says say claimed claims claim alleges told tells warned warns according reported announced
+    sagte sagt laut zei zegt volgens säger enligt
+    selon según dijo secondo segundo
+    sanoo sanoi kertoo väittää mukaan
+""")
+# These say that something happened as it is told, so a headline may leave their speaker out.
+CONFIRMING = _words("announced")
+QUALIFIERS = _words("least most than about around almost nearly over under to roughly some")
+UNITS = _words("""
+    % percent per cent million billion trillion thousand hundred dozen bn m km kg miles metres
+    meters feet tonnes tons dollars euros pounds years months weeks days hours minutes
+""")
+# English words that can't be a name, and can't end a headline.
+BINDING = _words("""
+    a an the and or but of to in on at by for from with as into onto than that which who whose
+    while when where because if its their his her our your my is are was were be been being has
+    have had will would shall should can after before during between against about over under
+""")
+# A sentence that begins with one of these leans on the sentence before.
+LEANING = _words("""
+    he she it they we i you his her its their our my this that these those such there both some
+    other others another but and however meanwhile also so then yet still instead later earlier
+""")
+ORDINARY = (
+    BINDING
+    | LEANING
+    | NEGATIONS
+    | HEDGES
+    | ATTRIBUTIONS
+    | _words("""
+        why how what all any more less new old big top best worst first last next now here just only
+        up down out off do does did get make see know need want watch meet inside one two three
+    """)
+)
+
+
+def is_negation(word: str) -> bool:
+    word = word.casefold().replace("’", "'")
+    return (
+        word in NEGATIONS
+        or word.endswith("n't")
+        or any(map(word.__contains__, ("ない", "なかっ", "ません", "ず")))
+    )
+
+
+def is_hedge(word: str) -> bool:
+    # "May" is a month, and a name.
+    return (word.casefold() in HEDGES and word != "May") or word in (
+        "疑",
+        "容疑",
+        "容疑者",
+        "可能性",
+    )
+
+
+def is_attribution(word: str) -> bool:
+    return word.casefold() in ATTRIBUTIONS or word.startswith("によ")
+
+
+def is_number(word: str) -> bool:
+    return word[0].isdigit()
+
+
+def is_name(word: str) -> bool:
+    return word[0].isupper() and word.casefold() not in ORDINARY

@@ -1,0 +1,76 @@
+"""Sentences and words, as character offsets into the text that they came from."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+from sentencex import get_sentence_boundaries
+
+MAX_SENTENCE_CHARACTERS = 600
+
+# A line that goes on in lower case was only wrapped.
+PARAGRAPH = regex.compile(r"(?:[^\r\n]|\r?\n(?=\p{Ll}))+")
+PIECE = regex.compile(
+    rf"\S(?:.{{0,{MAX_SENTENCE_CHARACTERS - 2}}}\S)?(?!\S)|\S{{1,{MAX_SENTENCE_CHARACTERS}}}",
+    regex.S,
+)
+QUOTES = {"“": "”", "«": "»", "「": "」", "『": "』"}
+QUOTATION_MARKS = '"' + "".join([*QUOTES, *QUOTES.values()])
+OPENING = regex.compile(r'(?r)(?:[“«「『]|(?<!\S)")*')
+WORD = regex.compile(
+    r"""
+    \p{Han}{1,6} | \p{Hiragana}+ | [\p{Katakana}ー・]+   # These scripts have no spaces.
+    | (?:\p{Lu}\.){2,}                                  # U.S.
+    | \d+(?:[.,:]\d+)+ (?&letter)*                      # 1,200.5m
+    | ['’]s\b
+    | (?<letter>[\w--[\p{Han}\p{Hiragana}\p{Katakana}]])+ (?:(?:-|['’](?!s\b))(?&letter)+)*
+    | \S
+    """,
+    regex.VERBOSE | regex.V1,
+)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+def sentences(text: str, language: str) -> list[Span]:
+    """In order. Together they hold every character that isn't a space, once."""
+    return [
+        Span(*piece.span())
+        for paragraph in PARAGRAPH.finditer(text)
+        for start, end in pairwise(paragraph.start() + at for at in _cuts(paragraph[0], language))
+        for piece in PIECE.finditer(text, start, end)
+    ]
+
+
+def words(text: str) -> list[Span]:
+    """Each punctuation mark counts as one."""
+    return [Span(*match.span()) for match in WORD.finditer(text)]
+
+
+def split(text: str) -> list[str]:
+    return [span.of(text) for span in words(text)]
+
+
+def stem(word: str) -> str:
+    """A crude form in which two inflections of a word are likely to be equal."""
+    return word.casefold().replace("’", "'").removesuffix("s")[:5]
+
+
+def _cuts(paragraph: str, language: str) -> Iterator[int]:
+    # The splitter never cuts inside a quotation, and searches far for the end of one left open.
+    plain = paragraph.replace("\r", " ").replace("\n", " ")
+    if plain.count('"') % 2 or any(plain.count(a) != plain.count(b) for a, b in QUOTES.items()):
+        plain = regex.sub(f"[{QUOTATION_MARKS}]", " ", plain)
+    yield (last := 0)
+    for found in get_sentence_boundaries(language, plain)[1:]:
+        start = found["start_index"] + len(found["text"]) - len(found["text"].lstrip())
+        opening = OPENING.match(paragraph, last, start)
+        yield (last := opening.start() if opening else start)
+    yield len(paragraph)

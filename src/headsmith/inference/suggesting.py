@@ -1,0 +1,75 @@
+"""Candidate headlines for an article: its key sentences, compressed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from headsmith.inference import compressing, context, cues, prose
+from headsmith.inference.chat import Chat
+from headsmith.inference.predictor import Predictor
+
+# How many sentences to draw on, and how many to try in order to find them.
+SOURCES, TRIED = 3, 12
+FROM_EACH = 2
+FEWEST_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    headline: str
+    source: dict[str, Any]
+    """The key sentence that it came from."""
+    written_by: str = "compression"
+
+
+def candidates(
+    sentences: Sequence[dict[str, Any]], tagger: Predictor, max_characters: int, chat: Chat | None
+) -> list[Candidate]:
+    """`sentences` are as `Release.key_sentences` gives them."""
+    by_score = sorted(sentences, key=lambda sentence: -sentence["score"])
+    usable = [sentence for sentence in by_score if _can_stand_alone(sentence["text"])][:TRIED]
+    if not usable:
+        return []
+    found = [group for group in _compressed(usable, tagger, max_characters) if group][:SOURCES]
+    made = [candidate for group in found for candidate in group]
+    if chat:
+        sources = usable[:SOURCES]
+        written = chat.headlines([source["text"] for source in sources], SOURCES, max_characters)
+        made += [Candidate(text, _likest(text, sources), "chat") for text in written]
+    distinct: dict[str, Candidate] = {}
+    for candidate in made:
+        distinct.setdefault(candidate.headline.casefold(), candidate)
+    return list(distinct.values())
+
+
+def _compressed(
+    sentences: Sequence[dict[str, Any]], tagger: Predictor, max_characters: int
+) -> Iterator[list[Candidate]]:
+    rows = context.word_rows([sentence["text"] for sentence in sentences])
+    starts = np.flatnonzero(np.equal(rows["position"], 0))
+    for sentence, logits in zip(
+        sentences, np.split(tagger.scores(rows)["keep"], starts[1:]), strict=True
+    ):
+        texts = compressing.headlines(sentence["text"], logits, max_characters)
+        yield [Candidate(text, sentence) for text in texts[:FROM_EACH]]
+
+
+def _can_stand_alone(sentence: str) -> bool:
+    """Prose, and not a row of a table, a dateline, or a sentence that leans on the one before."""
+    words = prose.split(sentence)
+    lettered = [word for word in words if word[0].isalpha()]
+    running = [word for word in lettered if not word[0].isupper()]
+    return (
+        len(lettered) >= max(FEWEST_WORDS, len(words) / 2)
+        and len(running) >= 2
+        and lettered[0].casefold() not in cues.LEANING
+    )
+
+
+def _likest(headline: str, sentences: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    def stems(text: str) -> set[str]:
+        return set(map(prose.stem, prose.split(text)))
+
+    return max(sentences, key=lambda sentence: len(stems(headline) & stems(sentence["text"])))

@@ -1,0 +1,1 @@
+"""The experiments of "Make it go viral": which sentences of an article a post will pick up."""
