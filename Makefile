@@ -25,7 +25,7 @@ test: lint
 
 test-integration: $(INSTALLED)
 	scripts/install-servers
-	$(BIN)/pytest --quiet tests/integration
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile tests/integration
 
 images: $(INSTALLED)
 	scripts/build-images
@@ -34,6 +34,9 @@ bench: $(INSTALLED)
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
 	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
 	$(BIN)/python benchmarks/training.py "$(DATA)"
+	$(BIN)/python benchmarks/sentences.py "$(DATA)"
+	$(BIN)/python benchmarks/drift.py "$(DATA)"
+	$(BIN)/python benchmarks/retraining.py "$(DATA)" --plot docs/retraining.svg
 
 # Pins whatever is installed now.
 constraints:

@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 # Tests run two at a time, and none may reach a model hub.
 os.environ.update(OMP_NUM_THREADS="1", HF_HUB_OFFLINE="1")
@@ -43,9 +44,9 @@ def versioned_desk(empty_workspace):
 
 @pytest.fixture(scope="session")
 def once(tmp_path_factory, worker_id):
-    """Makes a folder once for all of pytest's workers."""
+    """Makes a folder once for all of pytest's workers, and for runs that share $FIXTURES."""
     base = tmp_path_factory.getbasetemp()
-    shared = base if worker_id == "master" else base.parent
+    shared = Path(os.environ.get("FIXTURES") or (base if worker_id == "master" else base.parent))
 
     def make(name, build):
         folder, done = shared / name, shared / f"{name}.done"
@@ -72,8 +73,16 @@ def simulated(once, encoder):
 
 @pytest.fixture(scope="session")
 def released(once, simulated):
-    """The same, after a run on DVC has released both tasks. Copy it before changing it."""
+    """The same, after a run on DVC has released the two headline tasks. Copy it before changing it."""
     return workspace.Workspace(once("released", lambda root: newsrooms.release(simulated, root)))
+
+
+@pytest.fixture(scope="session")
+def writing(once, encoder):
+    """A workspace that has released key sentences and compression. Copy it before changing it."""
+    return workspace.Workspace(
+        once("writing", lambda root: newsrooms.release_writers(root, encoder))
+    )
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,9 @@ from headsmith import workspace
 from headsmith.data.simulator import Newsroom, simulate
 from headsmith.data.simulator.filling import fill
 
-NEWSROOM = Newsroom(articles=1200, clicks=80_000, tests=500)
+NEWSROOM = Newsroom(articles=1200, clicks=80_000, tests=500, promoted=0)
+WRITERS = Newsroom(articles=200, clicks=0, tests=0, promoted=200)
+HEADLINE_TASKS = ("--task=effectiveness", "--task=ranking")
 QUICK = ("tune.trials=2", "train.freeze=nothing", "train.precision=32-true")
 
 
@@ -21,7 +23,9 @@ def build_encoder(folder):
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
     from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
-    files = simulate(Newsroom(seed=99, articles=1500, clicks=0, tests=0), folder / ".text")
+    files = simulate(
+        Newsroom(seed=99, articles=1500, clicks=0, tests=0, promoted=0), folder / ".text"
+    )
     text = " ".join(pd.read_parquet(files["articles"])["headline"]).lower()
     splitter = pre_tokenizers.BertPreTokenizer()
     counts = Counter(word for word, _ in splitter.pre_tokenize_str(text))
@@ -49,7 +53,18 @@ def copy(source, root):
 
 
 def release(source, root):
-    outcome = headsmith(copy(source, root), "run", "--json").json
+    _run(copy(source, root), *HEADLINE_TASKS)
+
+
+def release_writers(root, encoder):
+    """On Kubeflow's engine. The demo's test runs these tasks on DVC."""
+    settings = [f"train.encoder={encoder}", *QUICK, "tune.trials=0", "train.epochs=2"]
+    fill(made := workspace.init(root, settings), WRITERS)
+    _run(made, "--task=key-sentences", "--task=compression", "--on=kfp-local")
+
+
+def _run(where, *arguments):
+    outcome = headsmith(where, "run", "--json", *arguments).json
     assert {task["outcome"] for task in outcome["tasks"].values()} == {"released"}, outcome
 
 

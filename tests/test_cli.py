@@ -23,7 +23,8 @@ def test_init_and_import_work_with_no_git_identity(tmp_path):
         "dropped": {"empty headline": 1},
     }
     assert "holds real data" in headsmith(root, "simulate", fails=True).stderr
-    assert "it needs clicks or totals" in headsmith(root, "run", fails=True).stderr
+    refusal = headsmith(root, "run", "--task=effectiveness", fails=True).stderr
+    assert "it needs clicks or totals" in refusal
     assert "No release is in production" in headsmith(root, "score", "Moi", fails=True).stderr
     assert headsmith(root, "releases", "list", "--json").json == []
 

@@ -93,8 +93,14 @@ def test_the_smallest_log_still_starts_before_the_article(tmp_path, clicks):
 
 
 def test_empty_tables_are_left_out_even_where_an_earlier_run_wrote_them(tmp_path):
-    assert list(simulate(SMALL, tmp_path)) == ["articles", "clicks", "tests"]
-    assert list(simulate(replace(SMALL, clicks=0, tests=0), tmp_path)) == ["articles"]
+    assert list(simulate(SMALL, tmp_path)) == [
+        "articles",
+        "clicks",
+        "tests",
+        "posts",
+        "compressions",
+    ]
+    assert list(simulate(replace(SMALL, clicks=0, tests=0, promoted=0), tmp_path)) == ["articles"]
     assert {file.stem for file in tmp_path.iterdir()} == {"articles", "truth_articles"}
 
 

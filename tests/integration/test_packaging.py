@@ -57,7 +57,10 @@ def test_the_demo_runs_from_a_wheel(from_wheel, encoder, tmp_path):
     demo = subprocess.check_output(
         [scripts / "headsmith", "demo", "--json", *settings], cwd=tmp_path
     )
-    sample = json.loads(demo)["sample"]
+    sample = (demo := json.loads(demo))["sample"]
+    assert [task["outcome"] for task in demo["tasks"].values()] == ["released"] * 4
+    assert demo["key_sentences"]
+    assert demo["suggestions"]
     assert sum(row["p_best"] for row in sample) == pytest.approx(1)
     assert all(row["class"] for row in sample)
 

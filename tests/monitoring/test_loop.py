@@ -11,7 +11,9 @@ import pandas as pd
 import pytest
 
 import candidates
+import newsrooms
 from headsmith.data.simulator import Newsroom, simulate
+from headsmith.data.simulator.filling import fill
 from headsmith.inference.predictor import Card
 from headsmith.monitoring import loop, page, webhook
 from headsmith.monitoring.journal import Journal
@@ -144,3 +146,15 @@ def test_corrupted_labels_roll_nothing_back(newsdesk):
     newsdesk.promote("ranking", -1)
     newsdesk.add(MAY, shuffled=True)
     assert "regression" not in newsdesk.check().tasks["ranking"].findings
+
+
+def test_key_sentences_and_compression_are_watched_like_the_other_tasks(writing, tmp_path):
+    workspace = newsrooms.copy(writing, tmp_path / "newsroom")
+    fill(workspace, replace(newsrooms.WRITERS, seed=1, days=30, start=date(2025, 5, 1)))
+    params = Params.read(workspace.params)
+    check = loop.check(
+        Registry(params, workspace.root), params, workspace.data, tmp_path / "out", "me", False
+    )
+    assert check.verdict == "stable", check.reasons
+    for task in ("key_sentences", "compression"):
+        assert set(check.tasks[task].strengths) == {"input", "prediction", "decay"}

@@ -68,7 +68,7 @@ def test_dvc_and_kfp_have_the_same_graph_up_to_the_reports(tmp_path):
         for task in tasks.values()
     }
     assert {name: on_kfp[name] for name in on_dvc} == on_dvc
-    assert set(on_kfp) - set(on_dvc) == {"gate@effectiveness", "gate@ranking", "release"}
+    assert set(on_kfp) - set(on_dvc) == {*(f"gate@{task}" for task in TASKS), "release"}
 
 
 def test_only_tune_and_train_ask_for_gpus(steps):

@@ -29,7 +29,9 @@ def dvc(workspace, *arguments, **variables):
 
 def test_a_rerun_trains_nothing_and_dvc_shows_the_results(workspace):
     before = workspace.params.read_text()
-    rerun = headsmith(workspace, "run", "--json", "--set", "gate.approval=manual")
+    rerun = headsmith(
+        workspace, "run", *newsrooms.HEADLINE_TASKS, "--json", "--set", "gate.approval=manual"
+    )
     assert rerun.stderr == ""
     assert {task["outcome"] for task in rerun.json["tasks"].values()} == {"unchanged"}
     assert workspace.params.read_text() == before
@@ -50,7 +52,7 @@ def test_changed_code_makes_every_stage_stale(workspace, tmp_path):
 def test_new_data_retrains_and_a_rollback_restores_the_earlier_answers_exactly(workspace):
     before = load(workspace.root)
     drifted = ["--seed=1", "--start=2025-06-01", "--drift-from=0", "--tests=1500"]
-    headsmith(workspace, "simulate", *drifted, "--articles=1", "--clicks=0")
+    headsmith(workspace, "simulate", *drifted, "--articles=1", "--clicks=0", "--promoted=0")
     assert headsmith(workspace, *RANKING).json["tasks"]["ranking"]["outcome"] == "released"
     after = load(workspace.root)
     assert after.rank(HEADLINES)[0]["score"] != before.rank(HEADLINES)[0]["score"]
@@ -73,9 +75,11 @@ def test_shuffled_labels_are_rejected_and_leave_production_alone(workspace, tmp_
 
 
 def test_plain_dvc_passes_over_tasks_with_too_little_data_and_releases_nothing(empty_workspace):
-    headsmith(empty_workspace, "simulate", "--articles=5", "--clicks=0", "--tests=30")
-    dvc(empty_workspace, "exp", "run", "--set-param", "split.seed=3")
+    headsmith(
+        empty_workspace, "simulate", "--articles=5", "--clicks=0", "--tests=30", "--promoted=0"
+    )
+    dvc(empty_workspace, "exp", "run", "--set-param", "split.seed=3", "evaluate@ranking")
     assert '"seed":3' in (empty_workspace.root / "build/ranking/plan/labelling.json").read_text()
     assert not (empty_workspace.root / "registry").exists()
-    refusal = headsmith(empty_workspace, "run", fails=True).stderr
+    refusal = headsmith(empty_workspace, "run", "--task=ranking", fails=True).stderr
     assert "ranking can't train: it has 21 train, 4 validation, 5 test groups" in refusal

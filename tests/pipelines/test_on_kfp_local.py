@@ -42,7 +42,7 @@ def test_kfp_gives_the_labels_and_the_decision_that_dvc_does(
     assert capfd.readouterr() == ("", "")
 
     newsrooms.headsmith(
-        workspace, "simulate", "--seed=1", "--articles=1", "--clicks=0", "--tests=9"
+        workspace, "simulate", "--seed=1", "--articles=1", "--clicks=0", "--tests=9", "--promoted=0"
     )
     wrong = params.model_copy(update={"language": "fi"})
     with pytest.raises(HeadsmithError, match="The pipeline stopped"):

@@ -9,7 +9,7 @@ import regex
 from headsmith.inference import cues, prose, protection
 
 QUOTED = regex.compile(r"""["“«「『]([^"“”«»「」『』]+)["”»」』]|(?<!\w)['‘](\w.*?)['’](?!\w)""")
-DIGITS = regex.compile(r"\d+(?:[.,\u00a0\u202f]\d+)*")
+DIGITS = regex.compile(r"\d+(?:[.,]\d+| \d{3}(?!\d))*")
 SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 INFLECTED = ("s", "ed", "ing", "ly")
 # The share of a headline's telling words that a sentence must have to count as its source.
@@ -25,7 +25,12 @@ class Article:
             for word in words:
                 self._places[prose.stem(word)].add(number)
         self._words = {word.casefold() for words in self._sentences for word in words}
-        self._numbers = _numbers(body) | {str(n) for n, w in enumerate(SPELLED) if w in self._words}
+        # "In 2019 500 left" has two numbers, and "1 500" one.
+        self._numbers = (
+            _numbers(body)
+            | _numbers(body.replace(" ", "\n"))
+            | {str(n) for n, w in enumerate(SPELLED) if w in self._words}
+        )
         self._letters = _letters(body)
 
     def warnings(self, headline: str) -> list[str]:

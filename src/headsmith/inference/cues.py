@@ -23,13 +23,11 @@ HEDGES = _words("""
     epäilty epäillään väitetty väitetysti ehkä
 """)
 ATTRIBUTIONS = _words("""
-    said says say claimed claims claim alleges told tells warned warns according reported announced
+    said says say claimed claims claim alleges told tells warned warns according reported
     sagte sagt laut zei zegt volgens säger enligt
     selon según dijo secondo segundo
     sanoo sanoi kertoo väittää mukaan
 """)
-# These say that something happened as it is told, so a headline may leave their speaker out.
-CONFIRMING = _words("announced")
 QUALIFIERS = _words("least most than about around almost nearly over under to roughly some")
 UNITS = _words("""
     % percent per cent million billion trillion thousand hundred dozen bn m km kg miles metres

@@ -9,6 +9,8 @@ from sentencex import get_sentence_boundaries
 
 MAX_SENTENCE_CHARACTERS = 600
 
+# Python takes these four for spaces, and Unicode doesn't.
+SEPARATORS = dict.fromkeys(range(0x1C, 0x20), " ")
 # A line that goes on in lower case was only wrapped.
 PARAGRAPH = regex.compile(r"(?:[^\r\n]|\r?\n(?=\p{Ll}))+")
 PIECE = regex.compile(
@@ -41,6 +43,7 @@ class Span(NamedTuple):
 
 def sentences(text: str, language: str) -> list[Span]:
     """In order. Together they hold every character that isn't a space, once."""
+    text = text.translate(SEPARATORS)
     return [
         Span(*piece.span())
         for paragraph in PARAGRAPH.finditer(text)
@@ -51,7 +54,7 @@ def sentences(text: str, language: str) -> list[Span]:
 
 def words(text: str) -> list[Span]:
     """Each punctuation mark counts as one."""
-    return [Span(*match.span()) for match in WORD.finditer(text)]
+    return [Span(*match.span()) for match in WORD.finditer(text.translate(SEPARATORS))]
 
 
 def split(text: str) -> list[str]:

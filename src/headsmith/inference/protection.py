@@ -27,7 +27,7 @@ def _needed(words: Sequence[str], kept: set[int]) -> Iterator[Sequence[int]]:
             _scope(words, at)
         ):
             yield [at]
-        elif cues.is_attribution(word) and word.casefold() not in cues.CONFIRMING:
+        elif _attributes(words, at):
             source, claim = attribution(words, at)
             if sum(words[place].isalnum() for place in kept.intersection(claim)) >= SCOPE:
                 yield source
@@ -47,6 +47,12 @@ def attribution(words: Sequence[str], verb: int) -> tuple[range, range]:
         return range(start - 1, verb + 1), range(start)
     # "The mayor said that ..."
     return range(start, verb + 1), rest
+
+
+def _attributes(words: Sequence[str], at: int) -> bool:
+    """As "said" does, but not "declined to say"."""
+    idle = at > 0 and (words[at - 1] == "to" or cues.is_negation(words[at - 1]))
+    return cues.is_attribution(words[at]) and not idle
 
 
 def _clause(words: Sequence[str], at: int) -> tuple[int, int]:

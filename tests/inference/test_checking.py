@@ -1,0 +1,50 @@
+import pytest
+
+from headsmith.inference.checking import Article
+
+ARTICLE = Article(
+    "Mayor Ann Lee will not resign over the bridge. It cost $1,200,000 and took three years.\n"
+    "A contractor allegedly stole steel from the site. The fire was set on purpose, police said.\n"
+    "“We did our very best,” Lee told the U.S. inspectors.",
+    "en",
+)
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "Lee will not resign over the bridge",
+        "Lee won’t resign over bridge",
+        "Bridge cost $1 200 000 and took 3 years",
+        "Why The Bridge Keeps Making Headlines",
+        "Lee to US inspectors: ‘We did our very best’",
+        "Police: fire was set on purpose",
+        "Contractor accused of stealing steel from the site",
+    ],
+)
+def test_a_faithful_headline_draws_no_warning(headline):
+    assert ARTICLE.warnings(headline) == []
+
+
+@pytest.mark.parametrize(
+    ("headline", "warning"),
+    [
+        ("Questions for Anne Lee", "doesn't mention Anne"),
+        ("Obama visits a bridge", "doesn't mention Obama"),
+        ("Bridge took 4 years", "doesn't have the number 4"),
+        ("Bridge cost $200,000", "doesn't have the number 200,000"),
+        ("Lee: “We did our worst”", "doesn't have the quotation “We did our worst”"),
+        ("Lee will resign over the bridge", "says “not” here"),
+        ("Contractor stole steel from the site", "says “allegedly”"),
+        ("Fire was set on purpose", "attributes this to someone"),
+    ],
+)
+def test_what_the_article_does_not_bear_out_is_named(headline, warning):
+    [found] = ARTICLE.warnings(headline)
+    assert warning in found
+
+
+def test_japanese_names_and_full_width_numbers_are_checked():
+    article = Article("イリノイ州の大学で5人が死亡した。", "ja")
+    assert article.warnings("イリノイの大学で５人死亡") == []
+    assert len(article.warnings("テキサスの大学で6人死亡")) == 2

@@ -1,0 +1,80 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from headsmith.inference import compressing, prose
+
+
+def shortened(marked, limit=90):
+    """What comes of a tagger that is sure of dropping all that is in [brackets]."""
+    parts = marked.replace("]", "[").split("[")
+    logits = [-9.0 if n % 2 else 9.0 for n, part in enumerate(parts) for _ in prose.split(part)]
+    return compressing.headlines("".join(parts), np.array(logits), limit)
+
+
+@pytest.mark.parametrize(
+    ("marked", "headline"),
+    [
+        (
+            "The council [on Monday ]approved the budget[, after a long night].",
+            "The council approved the budget",
+        ),
+        ("The mayor will [not ]resign this week.", "The mayor will not resign this week"),
+        ("A man [allegedly ]stole the mayor's car.", "A man allegedly stole the mayor's car"),
+        (
+            "The fire was set on purpose[, police said on Monday].",
+            "The fire was set on purpose, police said",
+        ),
+        ("[Police said ]the fire was set on purpose.", "Police said the fire was set on purpose"),
+        (
+            "The fire was set on purpose[, according to police].",
+            "The fire was set on purpose, according to police",
+        ),
+        ("Floods close roads in [South ]Korea.", "Floods close roads in South Korea"),
+        (
+            "The bridge will cost [at least $]40[ million].",
+            "The bridge will cost at least $40 million",
+        ),
+        ("[“We have won,” and ]rents are rising[ (again]) in town.", "Rents are rising in town"),
+        ("The mayor resigned today[, but did not say why].", "The mayor resigned today"),
+        ("市長は[月曜日に]辞任[しないと]発表した。", "市長は辞任しないと発表した"),
+    ],
+)
+def test_what_changes_the_meaning_is_put_back(marked, headline):
+    assert shortened(marked) == [headline]
+
+
+def test_a_headline_that_cannot_fit_with_its_source_is_not_made():
+    marked = "The fire was set on purpose[, the regional fire investigation service said]."
+    assert shortened(marked, 40) == []
+
+
+def test_a_headline_never_ends_in_mid_air():
+    assert shortened("The council will vote on the[ budget].") == []
+
+
+@given(st.lists(st.floats(-4, 4), min_size=1, max_size=7))
+def test_the_likeliest_words_are_the_best_of_all_choices(logits):
+    def worth(kept):
+        cuts = sum(at > 0 and at - 1 not in kept for at in kept)
+        return sum(logits[at] for at in kept) - compressing.COST_OF_A_CUT * cuts
+
+    places = range(len(logits))
+    choices = (c for size in range(len(logits) + 1) for c in itertools.combinations(places, size))
+    assert worth(compressing.likeliest(logits)) == pytest.approx(max(map(worth, choices)))
+
+
+@given(st.data(), st.integers(10, 90))
+def test_headlines_fit_and_use_only_their_sentences_words_in_order(data, limit):
+    sentence = (
+        "On Monday, New York's mayor (Ann Lee) said that “at least 40% won't pay”, police claimed."
+    )
+    words = prose.split(sentence)
+    logits = data.draw(st.lists(st.floats(-4, 4), min_size=len(words), max_size=len(words)))
+    for headline in compressing.headlines(sentence, np.array(logits), limit):
+        remaining = (word.lower() for word in words)
+        assert all(word in remaining for word in prose.split(headline.lower()))
+        assert len(headline) <= limit
