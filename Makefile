@@ -35,6 +35,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
 	$(BIN)/python benchmarks/training.py "$(DATA)"
 	$(BIN)/python benchmarks/sentences.py "$(DATA)"
+	$(BIN)/python benchmarks/serving.py "$(DATA)"
 	$(BIN)/python benchmarks/drift.py "$(DATA)"
 	$(BIN)/python benchmarks/retraining.py "$(DATA)" --plot docs/retraining.svg
 

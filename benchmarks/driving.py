@@ -1,6 +1,7 @@
 """Drives Headsmith from outside: its command line and its HTTP service."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from urllib.request import Request, urlopen
 
 COMMAND = [sys.executable, "-m", "headsmith"]
+SERVICE = "headsmith_services.service:Headsmith"
 
 
 def headsmith(folder, *arguments):
@@ -56,8 +58,30 @@ def served(workspace, log=sys.__stderr__):
         yield url
 
 
-def post(url, body):
-    request = Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
+@contextmanager
+def bento(service, folder, log=sys.__stderr__, **variables):
+    """A BentoML service, as a container runs it. Yields its process, with `url`."""
+    port = free_port()
+    command = [
+        sys.executable,
+        "-m",
+        "bentoml",
+        "serve",
+        service,
+        "--host=127.0.0.1",
+        "--port",
+        port,
+    ]
+    url, env = f"http://127.0.0.1:{port}", os.environ | {k: str(v) for k, v in variables.items()}
+    with running(command, f"{url}/readyz", cwd=folder, env=env, stdout=log, stderr=log) as server:
+        server.url = url
+        yield server
+
+
+def post(url, body, **headers):
+    request = Request(
+        url, json.dumps(body).encode(), {"Content-Type": "application/json"} | headers
+    )
     with urlopen(request, timeout=60) as response:
         return json.load(response)
 

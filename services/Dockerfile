@@ -9,7 +9,8 @@ COPY constraints.txt /opt/
 RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
     python3 -m venv /opt/venv && \
     pip install --no-cache-dir --constraint /opt/constraints.txt \
-        bentoml boto3 numpy onnxruntime pydantic regex s3fs sentencex starlette tokenizers
+        bentoml boto3 fastapi joblib numpy onnxruntime pydantic \
+        regex s3fs sentencex starlette tokenizers
 
 # For the init container, which works in this folder. It is kept off Python's path, so that the
 # service can only ever import its release's code.

@@ -12,7 +12,9 @@ from hypothesis import settings
 import newsrooms
 from desks import Desk, Unversioned
 from headsmith import telemetry, workspace
+from headsmith.inference.release import describe
 from headsmith.params import Params
+from headsmith.registry.store import Registry
 from headsmith.tasks.labels import Labels
 
 os.environ.update(telemetry.OFF)
@@ -73,16 +75,28 @@ def simulated(once, encoder):
 
 @pytest.fixture(scope="session")
 def released(once, simulated):
-    """The same, after a run on DVC has released the two headline tasks. Copy it before changing it."""
+    """A workspace that has released the other two tasks. Copy it before changing it."""
     return workspace.Workspace(once("released", lambda root: newsrooms.release(simulated, root)))
 
 
 @pytest.fixture(scope="session")
 def writing(once, encoder):
-    """A workspace that has released key sentences and compression. Copy it before changing it."""
+    """A workspace that has released the other two tasks. Copy it before changing it."""
     return workspace.Workspace(
         once("writing", lambda root: newsrooms.release_writers(root, encoder))
     )
+
+
+@pytest.fixture(scope="session")
+def all_models(released, writing, tmp_path_factory):
+    """The folder of a release, number 9, that has all four tasks."""
+    folder = tmp_path_factory.mktemp("models")
+    for source in (released, writing):
+        store = Registry(Params(), source.root)
+        for task in store.serving().tasks:
+            (folder / task).symlink_to(store.models(store.serving()) / task)
+    describe(folder, "9", [model.name for model in folder.iterdir()])
+    return folder
 
 
 @pytest.fixture(scope="session")

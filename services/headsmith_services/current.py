@@ -1,4 +1,4 @@
-"""The release that answers. If its folder is a link, it follows the link."""
+"""The release that answers, once it repeats its stored scores. If a link, it is followed."""
 
 import logging
 import threading
@@ -36,5 +36,5 @@ class Current:
     def _load(self) -> Release:
         release = Release(self._folder, self._chat)
         for task in release.tasks:
-            release.predictor(task)
+            release.predictor(task).verify()
         return release

@@ -99,7 +99,7 @@ def test_no_secret_is_committed():
     assert not [each for each in OBJECTS if each["kind"] == "Secret" or "secretGenerator" in each]
 
 
-def test_serving_container_holds_only_the_logs_credentials():
+def test_serving_container_can_read_nothing_from_the_object_store():
     assert TEMPLATES["headsmith"]["spec"]["automountServiceAccountToken"] is False
     assert str(CONTAINERS["service"]).lower().count("secret") == 1
     assert {"secretRef": {"name": "headsmith-logger"}} in CONTAINERS["service"]["envFrom"]

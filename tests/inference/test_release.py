@@ -84,3 +84,16 @@ def test_a_missing_task_and_a_newer_format_are_refused(released, tmp_path):
     (tmp_path / "ranking/model.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(HeadsmithError, match="newer Headsmith"):
         Release(tmp_path).rank(HEADLINES)
+
+
+def test_only_wordings_that_share_the_lead_are_too_close_to_call():
+    # A gap of 0.4 in log-odds is a win 59.9% of the time.
+    scores, tests = [1, 0.6, 0.5, 1, 0.5, 7], ["a", "a", "a", "b", "b", "c"]
+    assert answers.too_close_to_call(scores, tests) == [True, True, False, False, False, False]
+
+
+def test_a_words_effect_is_what_the_score_loses_without_it(release):
+    [explained] = release.rank("Shock: rents rise", explain=True)
+    assert [word["text"] for word in explained["words"]] == ["Shock", "rents", "rise"]
+    loss = explained["score"] - release.rank(": rents rise")[0]["score"]
+    assert explained["words"][0]["effects"] == {"wins": pytest.approx(loss, abs=1e-3)}

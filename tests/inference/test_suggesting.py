@@ -13,8 +13,6 @@ from headsmith.errors import HeadsmithError
 from headsmith.inference import context, prose
 from headsmith.inference.answers import SUGGESTION_FIELDS
 from headsmith.inference.release import Release, describe
-from headsmith.params import Params
-from headsmith.registry.store import Registry
 
 [BODY, OTHER] = [article["body"] for article in desk.articles(Newsroom(seed=5, articles=2))]
 TABLE = "Team P W D L Pts\n" + "Arsenal 38 26 12 0 90\nLeeds United 38 8 9 21 33\n" * 10
@@ -87,11 +85,10 @@ def test_odd_bodies_get_a_sensible_result_or_a_refusal(release):
 
 
 def test_the_ranking_model_orders_suggestions_and_position_stands_in_for_key_sentences(
-    writing, released, tmp_path
+    all_models, tmp_path
 ):
-    for task, source in (("compression", writing), ("ranking", released)):
-        store = Registry(Params(), source.root)
-        (tmp_path / task).symlink_to(store.models(store.serving()) / task)
+    for task in ("compression", "ranking"):
+        (tmp_path / task).symlink_to(all_models / task)
     describe(tmp_path, "9", ["compression", "ranking"])
     found = (release := Release(tmp_path)).suggest(BODY, 9)
     ranked = release.rank([each["headline"] for each in found])

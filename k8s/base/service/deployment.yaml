@@ -59,6 +59,8 @@ spec:
             - name: OMP_NUM_THREADS
               valueFrom:
                 resourceFieldRef: {resource: limits.cpu}
+            # A file, because the kubelet keeps it up to date, so keys rotate without a restart.
+            - {name: HEADSMITH_API_KEYS_FILE, value: /keys/keys}
           envFrom:
             - configMapRef: {name: headsmith-service}
             # These keys can add to the prediction log, and can't read it.
@@ -91,7 +93,9 @@ spec:
             readOnlyRootFilesystem: true
           volumeMounts:
             - {name: release, mountPath: /release, readOnly: true}
+            - {name: keys, mountPath: /keys, readOnly: true}
             - {name: tmp, mountPath: /tmp}
       volumes:
+        - {name: keys, secret: {secretName: headsmith-api}}
         - {name: release, emptyDir: {}}
         - {name: tmp, emptyDir: {}}

@@ -22,7 +22,7 @@ spec:
         - {port: 53, protocol: UDP}
         - {port: 53, protocol: TCP}
 ---
-# The service asks for no credentials, so a namespace has to opt in to reach it.
+# A namespace has to opt in to reach it.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -6,10 +6,8 @@ metadata:
   annotations:
     traefik.ingress.kubernetes.io/router.entrypoints: websecure
     traefik.ingress.kubernetes.io/router.tls: "true"
-    traefik.ingress.kubernetes.io/router.middlewares: headsmith-password@kubernetescrd
 spec:
-  # The service asks for no credentials, and another controller would ignore the annotations
-  # above. Change the class only together with that controller's own authentication.
+  # API keys must travel only over TLS. Another controller needs its own annotations for that.
   ingressClassName: traefik
   tls:
     - hosts: [headsmith.example.com]
@@ -24,14 +22,6 @@ spec:
               service:
                 name: headsmith
                 port: {name: http}
----
-apiVersion: traefik.io/v1alpha1
-kind: Middleware
-metadata:
-  name: password
-  namespace: headsmith
-spec:
-  basicAuth: {secret: headsmith-users, removeHeader: true}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

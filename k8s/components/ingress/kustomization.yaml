@@ -1,4 +1,4 @@
-# The service behind TLS and a password, through Traefik. Both Secrets are yours to make.
+# The service behind TLS, through Traefik. Its Secret is yours to make.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

@@ -64,7 +64,9 @@ def demo(
         return
 
     printing.line("\nWhat the simulated readers would make of four wordings:\n")
-    printing.table(rows, [name for name in answers.SHOWN if name != "score"])
+    printing.table(
+        rows, [name for name in answers.SHOWN if name not in ("score", "too_close_to_call")]
+    )
     printing.line("\nThe key sentences of a new simulated article, and headlines made from them:\n")
     printing.table(sentences, ["text", "score"])
     printing.line()
@@ -74,6 +76,7 @@ def demo(
     )
     printing.line(
         f"\nServe it:\n  cd {shlex.quote(str(folder))} && {command} serve\n"
-        "Then ask it:\n  curl localhost:3000/rank -H 'Content-Type: application/json' "
+        "Then open the desk at http://localhost:3000, or ask it:\n"
+        "  curl localhost:3000/rank -H 'Content-Type: application/json' "
         """-d '{"headlines": ["Rents rise again", "Why your rent keeps rising"]}'"""
     )

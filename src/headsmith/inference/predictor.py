@@ -2,9 +2,11 @@
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
+import joblib
 import numpy as np
 import onnxruntime
 from pydantic import BaseModel, ConfigDict
@@ -14,6 +16,9 @@ from headsmith.errors import HeadsmithError
 from headsmith.inference.inputs import INPUTS, Columns, Floats, Unit
 
 FORMAT = 1
+# The columns that any model reads, and how far a score may be from the stored one.
+PROBED = ("headline", "access", "sentence", "word", "position", "start", "opens_paragraph")
+PROBE_TOLERANCE = 0.01
 
 
 class Calibration(BaseModel):
@@ -55,13 +60,11 @@ def read_versioned(path: Path) -> dict[str, Any]:
 
 class Predictor:
     def __init__(self, folder: Path) -> None:
-        self.card = Card.read(folder)
+        self.card, self._probe = Card.read(folder), folder / "probe.json"
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        # Left to itself it starts a thread for each of the node's cores, whatever a pod may use.
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdigit() else 0
+        options.intra_op_num_threads = _threads()
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx", options, providers=["CPUExecutionProvider"]
         )
@@ -78,3 +81,27 @@ class Predictor:
             axis: calibration.slope * column + calibration.intercept
             for (axis, calibration), column in zip(self.card.axes.items(), raw.T, strict=True)
         }
+
+    def store_probe(self, rows: Mapping[str, list[Any]]) -> None:
+        """Keep these rows with their scores, for `verify` to repeat on another machine."""
+        kept = {name: rows[name] for name in PROBED if name in rows}
+        scores = {axis: values.tolist() for axis, values in self.scores(kept).items()}
+        self._probe.write_text(json.dumps({"rows": kept, "scores": scores}))
+
+    def verify(self) -> None:
+        probe = json.loads(self._probe.read_text())
+        found = self.scores(probe["rows"])
+        gap = np.max([np.abs(found[axis] - stored) for axis, stored in probe["scores"].items()])
+        if not gap <= PROBE_TOLERANCE:
+            raise HeadsmithError(
+                f"The {self.card.task} model's scores differ from its stored ones by {gap:.2g}.\n"
+                "Serve it with the library versions that its Bento names, or on another CPU."
+            )
+
+
+def _threads() -> int:
+    """Given 0, ONNX Runtime takes all the machine's cores, whatever a container may use."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
+        return int(asked)
+    allowed: int = joblib.cpu_count()
+    return allowed if allowed != os.cpu_count() else 0

@@ -5,14 +5,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from headsmith.data.access import ACCESS
 from headsmith.errors import HeadsmithError
-from headsmith.inference import answers, checking, context, suggesting
+from headsmith.inference import answers, checks, context, explaining, fidelity, suggesting
 from headsmith.inference.chat import Chat
 from headsmith.inference.predictor import FORMAT, Card, Predictor, read_versioned
-
-MAX_HEADLINE_CHARACTERS = 2000
-MAX_BODY_CHARACTERS = 500_000
 
 
 class MissingTask(HeadsmithError):
@@ -30,7 +26,7 @@ class Release:
         manifest = read_versioned(folder / "release.json")
         self.name: str = manifest["release"]
         self.tasks: list[str] = manifest["tasks"]
-        self._folder, self._chat = folder, chat
+        self.folder, self._chat = folder, chat
         self._predictors: dict[str, Predictor] = {}
 
     def score(
@@ -38,41 +34,44 @@ class Release:
         headlines: str | Iterable[str],
         access: str | Sequence[str | None] | None = "free",
         body: str | None = None,
+        explain: bool = False,
     ) -> list[dict[str, Any]]:
         """Will each headline be clicked, and read? `access` is one value, or one per headline.
 
-        With the article's `body`, each answer here and in `rank` also has its `warnings`.
+        Here and in `rank`, the article's `body` adds `warnings`, and `explain` adds `words`.
         """
-        texts = _checked(headlines)
-        given = [access] * len(texts) if access is None or isinstance(access, str) else access
-        _check_one_each("access", given, texts)
-        rows = {"headline": texts, "access": [_access(value) for value in given]}
-        scores = {
-            axis: s.tolist() for axis, s in self.predictor("effectiveness").scores(rows).items()
-        }
+        texts, predictor = checks.headlines(headlines), self.predictor("effectiveness")
+        rows = {"headline": texts, "access": checks.access(access, texts)}
+        scores = {axis: values.tolist() for axis, values in predictor.scores(rows).items()}
         reading = scores.get("reading", [None] * len(texts))
-        return self._results(texts, map(answers.quadrant, scores["clicks"], reading), body)
+        fields = list(map(answers.quadrant, scores["clicks"], reading))
+        if explain:
+            _add_words(fields, predictor, texts, rows["access"])
+        return self._results(texts, fields, body)
 
     def rank(
         self,
         headlines: str | Iterable[str],
         test_ids: Sequence[Hashable] | None = None,
         body: str | None = None,
+        explain: bool = False,
     ) -> list[dict[str, Any]]:
         """Which wording wins? They compete within their `test_ids`, or else all together."""
-        texts = _checked(headlines)
+        texts, predictor = checks.headlines(headlines), self.predictor("ranking")
         tests = [None] * len(texts) if test_ids is None else list(test_ids)
-        _check_one_each("test_ids", tests, texts)
-        scores = self.predictor("ranking").scores({"headline": texts})["wins"].tolist()
-        fields = zip(scores, answers.chances_of_best(scores, tests), strict=True)
-        return self._results(
-            texts, (dict(zip(answers.RANK_FIELDS, f, strict=True)) for f in fields), body
-        )
+        checks.one_each("test_ids", tests, texts)
+        scores = predictor.scores({"headline": texts})["wins"].tolist()
+        columns = answers.chances_of_best(scores, tests), answers.too_close_to_call(scores, tests)
+        rows = zip(scores, *columns, strict=True)
+        fields = [dict(zip(answers.RANK_FIELDS, row, strict=True)) for row in rows]
+        if explain:
+            _add_words(fields, predictor, texts, ["free"] * len(texts))
+        return self._results(texts, fields, body)
 
     def key_sentences(self, body: str) -> list[dict[str, Any]]:
         """Each sentence, in order, with its chance of going further than the average one."""
         predictor = self.predictor("key_sentences")
-        rows = context.sentence_rows(_checked_body(body), predictor.card.language)
+        rows = context.sentence_rows(checks.body(body), predictor.card.language)
         return self._sentences(rows, answers.against_the_mean(predictor.scores(rows)["travels"]))
 
     def suggest(self, body: str, count: int = 5, max_characters: int = 90) -> list[dict[str, Any]]:
@@ -83,7 +82,7 @@ class Release:
         if "key_sentences" in self.tasks:
             sentences = self.key_sentences(body)
         else:
-            rows = context.sentence_rows(_checked_body(body), tagger.card.language)
+            rows = context.sentence_rows(checks.body(body), tagger.card.language)
             sentences = self._sentences(rows, [1 / (1 + place) for place in rows["position"]])
         found = suggesting.candidates(sentences, tagger, max_characters, self._chat)
         if not (texts := [candidate.headline for candidate in found]):
@@ -110,7 +109,7 @@ class Release:
                 f"Import data for it, then: headsmith run --task {task}"
             )
         if task not in self._predictors:
-            self._predictors[task] = Predictor(self._folder / task)
+            self._predictors[task] = Predictor(self.folder / task)
         return self._predictors[task]
 
     def _appeal(self, texts: list[str]) -> list[float] | None:
@@ -130,8 +129,8 @@ class Release:
         self, texts: list[str], fields: Iterable[dict[str, Any]], body: str | None
     ) -> list[dict[str, Any]]:
         if body is not None:
-            language = Card.read(self._folder / self.tasks[0]).language
-            article = checking.Article(_checked_body(body), language)
+            language = Card.read(self.folder / self.tasks[0]).language
+            article = fidelity.Article(checks.body(body), language)
             fields = [
                 f | {"warnings": article.warnings(t)} for f, t in zip(fields, texts, strict=True)
             ]
@@ -141,38 +140,8 @@ class Release:
         ]
 
 
-def _checked(headlines: str | Iterable[str]) -> list[str]:
-    texts = [headlines] if isinstance(headlines, str) else list(headlines)
-    remedy = "Send the headline without its article."
-    for number, text in enumerate(texts, start=1):
-        _check_text(text, f"Headline {number}", MAX_HEADLINE_CHARACTERS, remedy)
-    return texts
-
-
-def _checked_body(body: str) -> str:
-    _check_text(body, "The body", MAX_BODY_CHARACTERS, "Send one article at a time.")
-    return body
-
-
-def _check_text(text: object, name: str, limit: int, remedy: str) -> None:
-    if not isinstance(text, str) or not text.strip():
-        raise HeadsmithError(f"{name} is empty or not text.\nFill it in or remove it.")
-    if len(text) > limit:
-        raise HeadsmithError(f"{name} has more than {limit:,} characters.\n{remedy}")
-    if text.encode(errors="ignore").decode() != text:
-        raise HeadsmithError(f"{name} is not valid Unicode.\nSend it as UTF-8.")
-
-
-def _check_one_each(name: str, values: Sequence[object], texts: Sequence[str]) -> None:
-    if len(values) != len(texts):
-        raise HeadsmithError(
-            f"There are {len(texts)} headlines and {len(values)} values of {name}.\n"
-            "Give one for each headline."
-        )
-
-
-def _access(value: str | None) -> str:
-    spelling = (value or "").strip().lower() or "free"
-    if spelling not in ACCESS:
-        raise HeadsmithError(f"{value!r} is not a kind of access.\nUse free or paid.")
-    return ACCESS[spelling]
+def _add_words(
+    fields: list[dict[str, Any]], predictor: Predictor, texts: list[str], access: list[str]
+) -> None:
+    for answer, *row in zip(fields, texts, access, strict=True):
+        answer["words"] = explaining.effects(predictor, *row)

@@ -15,6 +15,8 @@ from headsmith.inference import archive, release
 
 PACKAGES = ("headsmith", "headsmith_services")
 REQUIREMENTS = (
+    "fastapi",
+    "joblib",
     "numpy",
     "onnxruntime",
     "pydantic",

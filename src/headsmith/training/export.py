@@ -20,7 +20,7 @@ from headsmith.training.blend import Blend, blend
 from headsmith.training.fit import Fitted
 
 OF_FIXED_WIDTH = ("features", "places")
-PARITY_GROUPS = 16
+PARITY_GROUPS, PROBED_GROUPS = 16, 4
 PARITY_TOLERANCE = 1e-3
 
 
@@ -54,6 +54,8 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
     axes = calibration.fit(cases, calibration.predict(predictor, labels.rows, cases))
     model_id = fingerprints.of_text(graph, repr(axes))
     card.model_copy(update={"id": model_id, "axes": axes}).write(folder)
+    probed = labels.rows[labels.rows["group"].isin(cases["group"].unique()[:PROBED_GROUPS])]
+    Predictor(folder).store_probe({str(name): list(probed[name]) for name in probed})
     (folder / "seen.json").write_text(json.dumps(labels.seen()))
     return model
 

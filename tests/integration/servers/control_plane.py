@@ -21,7 +21,6 @@ CONTROLLERS = "deployment,replicaset,statefulset,serviceaccount,garbagecollector
 OPERATORS_KINDS = (
     ("monitoring.coreos.com", "v1", "PodMonitor"),
     ("monitoring.coreos.com", "v1", "PrometheusRule"),
-    ("traefik.io", "v1alpha1", "Middleware"),
 )
 
 

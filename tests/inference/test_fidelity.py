@@ -1,6 +1,6 @@
 import pytest
 
-from headsmith.inference.checking import Article
+from headsmith.inference.fidelity import Article
 
 ARTICLE = Article(
     "Mayor Ann Lee will not resign over the bridge. It cost $1,200,000 and took three years.\n"
