@@ -75,7 +75,7 @@ def simulated(once, encoder):
 
 @pytest.fixture(scope="session")
 def released(once, simulated):
-    """A workspace that has released the other two tasks. Copy it before changing it."""
+    """The same, after a run on DVC has released the headline tasks. Copy it to change it."""
     return workspace.Workspace(once("released", lambda root: newsrooms.release(simulated, root)))
 
 

@@ -4,9 +4,10 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from plotly.graph_objects import Figure, Scatter
+from plotly.graph_objects import Figure
 
 from headsmith import pages
+from headsmith.evaluation import charts
 from headsmith.monitoring.examination import Examination
 from headsmith.monitoring.findings import Check, Kind
 
@@ -44,17 +45,10 @@ def _trend(task: str, history: Sequence[Check]) -> Figure | None:
     checks = [check for check in reversed(history) if task in check.tasks]
     if sum(bool(check.tasks[task].strengths) for check in checks) < 2:
         return None
-    figure = Figure()
+    figure = charts.blank("Time of the check (UTC)", "Times the limit", 300)
     for kind, name in LINES.items():
         values = [check.tasks[task].strengths.get(kind) for check in checks]
         if any(value is not None for value in values):
-            figure.add_trace(Scatter(x=[check.at for check in checks], y=values, name=name))
-    figure.add_hline(1, line_dash="dash", line_color="grey", annotation_text="limit")
-    return figure.update_layout(
-        template="simple_white",
-        height=300,
-        margin={"l": 50, "r": 10, "t": 10, "b": 40},
-        legend={"orientation": "h", "y": 1.15},
-        xaxis_title="Time of the check (UTC)",
-        yaxis={"title": "Times the limit", "rangemode": "tozero"},
-    )
+            figure.add_scatter(x=[check.at for check in checks], y=values, name=name)
+    figure.add_hline(1, line=charts.GUIDE, annotation_text="limit")
+    return figure.update_layout(showlegend=True).update_yaxes(rangemode="tozero")
