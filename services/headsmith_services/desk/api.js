@@ -8,11 +8,11 @@ let keyGiven = null;
 function askForKey() {
   keyGiven ??= new Promise((resolve) => {
     const input = element("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
-    const question = sessionStorage.key ? "That key wasn’t accepted. Try again:" : "Enter your newsroom’s key:";
+    const question = sessionStorage.apiKey ? "That key wasn’t accepted. Try again:" : "Enter your newsroom’s key:";
     const form = element("form", { method: "dialog" }, element("label", {}, question, input), element("button", {}, "Continue"));
     const dialog = element("dialog", {}, form);
     dialog.addEventListener("close", () => {
-      sessionStorage.key = input.validity.valid ? input.value.trim() : "";
+      sessionStorage.apiKey = input.validity.valid ? input.value.trim() : "";
       dialog.remove();
       keyGiven = null;
       resolve();
@@ -26,13 +26,13 @@ function askForKey() {
 /** Asks for the key when that is what is missing, and waits when the service is busy. */
 export async function call(path, question, signal) {
   for (;;) {
-    const key = sessionStorage.key ?? "";
+    const key = sessionStorage.apiKey ?? "";
     const sending = question && { method: "POST", body: JSON.stringify(question) };
     const headers = { "Content-Type": "application/json", "X-API-Key": key };
     const response = await fetch(path, { ...sending, headers, signal });
     if (response.ok) return response;
     if (response.status === 401) {
-      if (key === (sessionStorage.key ?? "")) await askForKey();
+      if (key === (sessionStorage.apiKey ?? "")) await askForKey();
     } else if (response.status === 429) {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     } else {

@@ -4,7 +4,7 @@ import { element, percent, withSpans } from "./dom.js";
 const PLACES = ["1st", "2nd", "3rd"];
 const OUTLOOKS = {
   effective: "Likely to be clicked and read",
-  appealing: "Clicked but abandoned: it may promise more than the story gives",
+  appealing: "Clicked but abandoned: it may promise too much",
   engaging: "Fewer will click, but they will read",
   non_effective: "Likely to be passed over",
 };
@@ -23,7 +23,9 @@ export function verdict(rows) {
   const [first, second] = rows.toSorted((a, b) => b.ranked.score - a.ranked.score);
   const edge = first.ranked.p_best / (first.ranked.p_best + second.ranked.p_best);
   const lead = edge > 0.75 ? "is clearly ahead" : "is a little ahead";
-  return `${first.letter} ${lead}: it would get more clicks than ${second.letter} about ${Math.min(9, Math.round(10 * edge))} times in 10.`;
+  const odds = `it would get more clicks than ${second.letter} ${Math.min(9, Math.round(10 * edge))} times in 10`;
+  const but = first.scored?.class === "appealing" ? " But its readers are likely to leave early." : "";
+  return `${first.letter} ${lead}: ${odds}.${but}`;
 }
 
 export function findings(row, rows) {
