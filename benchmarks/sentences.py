@@ -18,7 +18,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from driving import headsmith
 from headsmith import load
-from headsmith.inference import compressing, context, prose, protection
+from headsmith.inference import context, prose, protection
 from headsmith.tasks import alignment
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -90,26 +90,34 @@ def posts_alone(bench):
 
 
 def compression(bench):
-    """Micro F1 of kept tokens, where a token is a run of letters or digits, or one other mark."""
+    """Micro F1 of kept tokens, where a token is a run of letters or digits, or one other mark.
+
+    The threshold is the best on the run's validation rows.
+    """
     workspace = bench.workspace("writer", compressions="compression/train.csv.gz")
     verdict = release(workspace, "compression")
     tagger = load(workspace).predictor("compression")
-    truth, kept = [], {"tagger": [], "decoded": [], "protected": []}
+    held_out = pd.read_parquet(workspace / "reports/compression/details/predictions.parquet")
+    cases = held_out.query("split == 'validation'")
+    threshold = max(
+        np.linspace(-1, 1, 21), key=lambda t: f1_score(cases["truth"], cases["model"] > t)
+    )
+    truth, kept = [], {"tagger": [], "protected": []}
     for sentence, short in pd.read_csv(bench.data / "compression/test.csv.gz").to_numpy():
         tokens = list(TOKEN.finditer(sentence))
         truth += alignment.words_of(TOKEN.findall(short.lower()), [t[0].lower() for t in tokens])
         rows = context.word_rows([sentence])
         logits = tagger.scores(rows)["keep"]
         word_of = np.searchsorted(rows["start"], [token.start() for token in tokens], "right") - 1
-        decoded = compressing.likeliest(logits)
-        choices = np.flatnonzero(logits > 0), decoded, protection.protect(rows["word"], decoded)
+        tagged = set(np.flatnonzero(logits > threshold).tolist())
+        choices = tagged, protection.protect(rows["word"], tagged)
         for name, words in zip(kept, choices, strict=True):
             kept[name] += [word in words for word in word_of]
     return {"gate": verdict["metrics"]} | {name: f1_score(truth, kept[name]) for name in kept}
 
 
 def suggestions(bench):
-    """From models trained on the other sets. Prints the top one for the last 30, to be read."""
+    """From models trained on the other sets. Prints the top one for the first 30, to be read."""
     marked = {table: f"usatoday-cnn/{table}.jsonl.gz" for table in ("articles", "marks")}
     if not (bench.folder / "writer").exists():
         compression(bench)
@@ -119,7 +127,7 @@ def suggestions(bench):
         load(workspace),
         RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True),
     )
-    to_read = news.index[-TO_READ:]
+    to_read = news.index[:TO_READ]
     rows, strays = [], 0
     for number, title, body in news[["title", "text"]].itertuples():
         found = answering.suggest(body, max_characters=MAX_CHARACTERS)
@@ -127,7 +135,7 @@ def suggestions(bench):
             source = TOKEN.findall(body[each["source_start"] : each["source_end"]].lower())
             strays += not set(TOKEN.findall(each["headline"].lower())) <= set(source)
         # Each text begins with its date, on a line of its own.
-        first = prose.sentences(body, "en")[1].of(body)
+        first = prose.sentences(body, "en")[:2][-1].of(body)
         truncated = (
             first
             if len(first) <= MAX_CHARACTERS

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from headsmith.inference import compressing, prose
 
 
-def shortened(marked, limit=90):
-    """What comes of a tagger that is sure of dropping all that is in [brackets]."""
+def shortened(marked):
+    """What comes of a tagger that drops all that is in [brackets]."""
     parts = marked.replace("]", "[").split("[")
-    logits = [-9.0 if n % 2 else 9.0 for n, part in enumerate(parts) for _ in prose.split(part)]
-    return compressing.headlines("".join(parts), np.array(logits), limit)
+    keeps = [n % 2 == 0 for n, part in enumerate(parts) for _ in prose.split(part)]
+    return compressing.shortened("".join(parts), set(np.flatnonzero(keeps)))
 
 
 @pytest.mark.parametrize(
@@ -44,16 +44,28 @@ def shortened(marked, limit=90):
     ],
 )
 def test_what_changes_the_meaning_is_put_back(marked, headline):
-    assert shortened(marked) == [headline]
+    assert shortened(marked) == headline
 
 
-def test_a_headline_that_cannot_fit_with_its_source_is_not_made():
-    marked = "The fire was set on purpose[, the regional fire investigation service said]."
-    assert shortened(marked, 40) == []
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "The council will vote on the[ budget].",
+        "[The police (RCMP) ]confirmed they seized the drugs.",
+        "[“Bottom line, ]it's going to get worse.”",
+        "Navalny was flown [from the hospital ]in Omsk.",
+        "Police arrested twelve people [in Tamil Nadu, ]India.",
+    ],
+)
+def test_a_cut_that_breaks_the_sentence_makes_no_headline(marked):
+    assert shortened(marked) is None
 
 
-def test_a_headline_never_ends_in_mid_air():
-    assert shortened("The council will vote on the[ budget].") == []
+def test_a_phrase_is_kept_or_dropped_whole_and_the_result_must_fit():
+    sentence = "The code hosting website GitHub blocked access on Friday"
+    logits = np.array([3, 3, 3, -3, 3, 3, 3, -3, -3])
+    assert compressing.headlines(sentence, logits, 90) == [sentence.removesuffix(" on Friday")]
+    assert compressing.headlines(sentence, logits, 40) == []
 
 
 @given(st.lists(st.floats(-4, 4), min_size=1, max_size=7))

@@ -14,7 +14,7 @@ from headsmith.data.simulator import Newsroom, desk
 
 KEY = "a-key-for-the-desk-tests"
 [DRAFT] = [article["body"] for article in desk.articles(Newsroom(seed=5, articles=1))]
-TEASER, JARGON = "You won’t believe what is behind the bus cut", "Stakeholders briefed on framework"
+TEASER, JARGON = "You won’t believe what is behind the closure", "Stakeholders briefed on framework"
 MARKUP = "😀 <img src=x onerror=alert(1)> </script><b>Zanzibar</b> rents"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 

@@ -1,6 +1,7 @@
 """From each word's odds of being kept to headlines that fit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 import regex
@@ -8,58 +9,96 @@ import regex
 from headsmith.inference import cues, prose, protection
 from headsmith.inference.inputs import Floats
 
-# Added to each word's log-odds. The tagger's own choice comes first, then longer and shorter ones.
-LEANINGS = (0, 1, -1, 2, -2)
+# Added to each word's log-odds. A longer headline has fewer cuts to go wrong, so those come first.
+LEANINGS = (1, 0.3, -0.5, -1.5)
 # Each cut is a chance to break the grammar, so it must earn this much in log-odds.
 COST_OF_A_CUT = 1.0
+# The most log-odds that a headline may give up, by keeping or dropping against the tagger's advice.
+MAX_REGRET = 6.0
 FEWEST_WORDS = 4
+SEPARATORS = protection.PAUSES - set("()")
 PAIRS = {"(": ")", "[": "]", "（": "）", **prose.QUOTES}
 
 
 def headlines(sentence: str, logits: Floats, max_characters: int) -> list[str]:
-    """Distinct, with the likeliest first. There are none if nothing sound is short enough."""
+    """Distinct, with the longest first. There are none if nothing sound is short enough."""
+    phrases, found = _phrases(prose.split(sentence)), []
+    for leaning in LEANINGS:
+        chosen = likeliest(np.bincount(phrases, logits + leaning))
+        kept = [at for at, phrase in enumerate(phrases) if phrase in chosen]
+        if np.maximum(logits, 0).sum() - logits[kept].sum() <= MAX_REGRET:
+            found.append(shortened(sentence, set(kept)))
+    return [text for text in dict.fromkeys(found) if text and len(text) <= max_characters]
+
+
+def shortened(sentence: str, kept: set[int]) -> str | None:
+    """These words of it, and those that they can't do without. None if that isn't sound."""
     spans = prose.words(sentence)
     words = [span.of(sentence) for span in spans]
-    choices = (_tidy(words, protection.protect(words, kept)) for kept in _choices(logits))
-    found = (
-        _join(sentence, spans, kept) for kept in choices if _is_whole([words[at] for at in kept])
-    )
-    return [text for text in dict.fromkeys(found) if len(text) <= max_characters]
+    places = _tidy(words, protection.protect(words, kept))
+    return _join(sentence, spans, places) if _is_sound(words, places) else None
 
 
-def likeliest(logits: Floats, cost_of_a_cut: float = COST_OF_A_CUT) -> set[int]:
-    """The words to keep: the best sum of log-odds, less the cost of each gap (Viterbi)."""
+def likeliest(logits: Floats) -> set[int]:
+    """What to keep: the best sum of log-odds, less the cost of each gap (Viterbi)."""
     dropping: tuple[float, tuple[int, ...]] = (0, ())
     keeping = dropping
     for at, logit in enumerate(logits):
-        total, kept = max(keeping, (dropping[0] - cost_of_a_cut, dropping[1]))
+        total, kept = max(keeping, (dropping[0] - COST_OF_A_CUT, dropping[1]))
         dropping, keeping = max(dropping, keeping), (total + logit, (*kept, at))
     return set(max(dropping, keeping)[1])
 
 
-def _choices(logits: Floats) -> Iterator[set[int]]:
-    return (likeliest(np.asarray(logits) + leaning) for leaning in LEANINGS)
+def _phrases(words: Sequence[str]) -> list[int]:
+    """Numbers the words by the phrase that each is in. A phrase is kept or dropped whole."""
+    if not any(word in cues.BINDING for word in words):
+        return list(range(len(words)))
+    opens = [
+        word in protection.PAUSES
+        or before in protection.PAUSES
+        or cues.is_day(before)
+        or (before.casefold() not in cues.BINDING and (word in cues.OPENING or cues.is_day(word)))
+        for before, word in pairwise(["", *words])
+    ]
+    return list(accumulate(opens))
 
 
 def _tidy(words: Sequence[str], kept: set[int]) -> list[int]:
     """Without punctuation that has lost what it belonged to."""
-    places = sorted(kept)
-    marks = [words[at] for at in places]
+    marks = [words[at] for at in kept]
     unpaired = {m for a, b in PAIRS.items() if marks.count(a) != marks.count(b) for m in (a, b)}
     unpaired |= {'"'} if marks.count('"') % 2 else set()
-    places = [at for at in places if words[at] not in unpaired]
-    pauses = protection.PAUSES - set("()")
-    return [
-        at
-        for before, at, after in zip([None, *places], places, [*places[1:], None], strict=False)
-        if words[at] not in pauses
-        or (before is not None and after is not None and words[after] not in pauses)
-    ]
+    places = sorted(at for at in kept if words[at] not in unpaired)
+
+    def separates(number: int, at: int) -> bool:
+        rest = [words[later] for later in places[number + 1 :]]
+        if not number or not rest or rest[0] in SEPARATORS:
+            return False
+        # Beside a cut, it closed or opened what was dropped, unless a source follows.
+        return {at - 1, at + 1} <= kept or any(map(cues.is_attribution, rest[-1:] + rest[:1]))
+
+    return [at for n, at in enumerate(places) if words[at] not in SEPARATORS or separates(n, at)]
 
 
-def _is_whole(words: Sequence[str]) -> bool:
-    real = [word.casefold() for word in words if word[0].isalnum()]
-    return len(real) >= FEWEST_WORDS and real[-1] not in cues.BINDING | cues.NEGATIONS
+def _is_sound(words: Sequence[str], kept: Sequence[int]) -> bool:
+    real = [at for at in kept if words[at][0].isalnum()]
+    if len(real) < FEWEST_WORDS:
+        return False
+    first, last = words[real[0]], words[real[-1]].casefold()
+    lost_its_subject = first.islower() and (first.endswith("ed") or cues.is_attribution(first))
+    dangles = last in cues.BINDING | cues.NEGATIONS
+    speaks = any(cues.is_first_person(words[at]) for at in real)
+    misjoined = any(_misjoins(words, *pair) for pair in pairwise(kept))
+    return not (lost_its_subject or cues.leans(first) or dangles or speaks or misjoined)
+
+
+def _misjoins(words: Sequence[str], before: int, after: int) -> bool:
+    """Whether the cut between these would hang what follows on the wrong word."""
+    cut = words[before + 1 : after]
+    if not any(word[0].isalnum() for word in cut) or cues.is_day(cut[-1]):
+        return False
+    # "Flown from [the hospital] in Omsk", or "arrested [in Tamil Nadu,] India".
+    return words[after] in cues.DEPENDENT or (cut[-1] == "," and "," not in (cut[0], words[before]))
 
 
 def _join(sentence: str, spans: Sequence[prose.Span], kept: Sequence[int]) -> str:

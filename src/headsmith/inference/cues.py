@@ -39,6 +39,14 @@ BINDING = _words("""
     while when where because if its their his her our your my is are was were be been being has
     have had will would shall should can after before during between against about over under
 """)
+# English words that begin a phrase which a sentence may be able to do without.
+OPENING = _words("""
+    in on at by for from with as after before during since until while when where because although
+    though despite following including amid near over under across through via without which who
+    and but according
+""")
+DEPENDENT = _words("and but or in at near from with which who")
+DAYS = _words("monday tuesday wednesday thursday friday saturday sunday yesterday today tonight")
 # A sentence that begins with one of these leans on the sentence before.
 LEANING = _words("""
     he she it they we i you his her its their our my this that these those such there both some
@@ -80,9 +88,21 @@ def is_attribution(word: str) -> bool:
     return word.casefold() in ATTRIBUTIONS or word.startswith("によ")
 
 
+def leans(word: str) -> bool:
+    return word.casefold().replace("’", "'").partition("'")[0] in LEANING
+
+
+def is_first_person(word: str) -> bool:
+    return word.casefold().replace("’", "'").partition("'")[0] in ("i", "my", "we", "our")
+
+
+def is_day(word: str) -> bool:
+    return word.casefold() in DAYS
+
+
 def is_number(word: str) -> bool:
     return word[0].isdigit()
 
 
 def is_name(word: str) -> bool:
-    return word[0].isupper() and word.casefold() not in ORDINARY
+    return word[0].isupper() and word.casefold() not in ORDINARY and not is_day(word)

@@ -37,6 +37,9 @@ def attribution(words: Sequence[str], verb: int) -> tuple[range, range]:
     """The words that say who claims something, and those of the claim."""
     start, end = _clause(words, verb)
     rest = range(verb + 1, len(words))
+    if start == verb == end - 1:
+        # "The mayor, who is 60, said: ..."
+        return range(verb + 1), rest
     if start == verb or words[verb].casefold() == "according":
         # "..., said the mayor" or "According to the mayor, ..."
         before = verb - (verb > 0 and words[verb - 1] in PAUSES)

@@ -64,7 +64,7 @@ def _can_stand_alone(sentence: str) -> bool:
     return (
         len(lettered) >= max(FEWEST_WORDS, len(words) / 2)
         and len(running) >= 2
-        and lettered[0].casefold() not in cues.LEANING
+        and not cues.leans(lettered[0])
     )
 
 
