@@ -17,6 +17,7 @@ COST_OF_A_CUT = 1.0
 MAX_REGRET = 6.0
 FEWEST_WORDS = 4
 SEPARATORS = protection.PAUSES - set("()")
+ASIDE = regex.compile(r"\([^()]*\)|（[^（）]*）")
 PAIRS = {"(": ")", "[": "]", "（": "）", **prose.QUOTES}
 
 
@@ -33,8 +34,10 @@ def headlines(sentence: str, logits: Floats, max_characters: int) -> list[str]:
 
 def shortened(sentence: str, kept: set[int]) -> str | None:
     """These words of it, and those that they can't do without. None if that isn't sound."""
-    spans = prose.words(sentence)
-    words = [span.of(sentence) for span in spans]
+    asides = {at for aside in ASIDE.finditer(sentence) for at in range(*aside.span())}
+    outside = {at: s for at, s in enumerate(prose.words(sentence)) if s.start not in asides}
+    spans, words = list(outside.values()), [span.of(sentence) for span in outside.values()]
+    kept = {place for place, at in enumerate(outside) if at in kept}
     places = _tidy(words, protection.protect(words, kept))
     return _join(sentence, spans, places) if _is_sound(words, places) else None
 
@@ -60,6 +63,10 @@ def _phrases(words: Sequence[str]) -> list[int]:
         or (before.casefold() not in cues.BINDING and (word in cues.OPENING or cues.is_day(word)))
         for before, word in pairwise(["", *words])
     ]
+    # "Fairfield, California" is one place, and "Arizona, Florida" part of one list.
+    for at in range(1, len(words) - 1):
+        if words[at] == "," and cues.is_name(words[at - 1]) and cues.is_name(words[at + 1]):
+            opens[at] = opens[at + 1] = False
     return list(accumulate(opens))
 
 
@@ -85,8 +92,9 @@ def _is_sound(words: Sequence[str], kept: Sequence[int]) -> bool:
     if len(real) < FEWEST_WORDS:
         return False
     first, last = words[real[0]], words[real[-1]].casefold()
-    lost_its_subject = first.islower() and (first.endswith("ed") or cues.is_attribution(first))
-    dangles = last in cues.BINDING | cues.NEGATIONS
+    is_verb = first.islower() and (first.endswith("ed") or cues.is_attribution(first))
+    lost_its_subject = is_verb or (first in cues.OPENING and words[real[0] - 1] not in SEPARATORS)
+    dangles = last in cues.BINDING | cues.NEGATIONS | {"told"}
     speaks = any(cues.is_first_person(words[at]) for at in real)
     misjoined = any(_misjoins(words, *pair) for pair in pairwise(kept))
     return not (lost_its_subject or cues.leans(first) or dangles or speaks or misjoined)
