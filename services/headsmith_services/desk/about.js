@@ -2,10 +2,10 @@ import { call, report } from "./api.js";
 import { element, find, percent } from "./dom.js";
 
 const TASKS = {
-  ranking: ["Which wording wins?", "headline tests", "picked the winner of two wordings"],
-  effectiveness: ["Clicked, and read?", "stories", "told those above your typical story from those below"],
-  key_sentences: ["Which sentences get shared?", "articles", "told a shared sentence from another"],
-  compression: ["Ideas from the draft", "examples", "chose rightly whether to keep a word"],
+  ranking: ["Which wording wins?", "headline tests", "in picking the winner of two wordings"],
+  effectiveness: ["Clicked, and read?", "stories", "in saying whether a story beats your typical one"],
+  key_sentences: ["Which sentences get shared?", "articles", "in telling a shared sentence from another"],
+  compression: ["Which words can go?", "examples", "in choosing whether an idea for a headline keeps a word"],
 };
 
 function card([task, [question, groups, feat]], model) {
@@ -16,7 +16,7 @@ function card([task, [question, groups, feat]], model) {
     {},
     title,
     element("p", { className: "figure" }, `${percent(model.accuracy)} right`),
-    element("p", {}, `On ${model.test_groups.toLocaleString("en")} ${groups} that it had never seen, it ${feat} that often.`),
+    element("p", {}, `${feat}, on ${model.test_groups.toLocaleString("en")} ${groups} that it had never seen.`),
     element("p", { className: "aside" }, `The best simple method: ${percent(model.best_baseline)}. A coin: 50%.`),
     ...model.notes.map((note) => element("p", { className: "note" }, note)),
     element("button", { type: "button", onclick: () => open(task).catch((error) => report(open, error)) }, "Read the full report"),

@@ -7,12 +7,12 @@ const KEY_SENTENCES = 3;
 
 const draft = find("#draft");
 const headlines = find("#headlines");
-const inputs = () => [...headlines.querySelectorAll("input")];
+const inputs = () => [...headlines.querySelectorAll("textarea")];
 const body = () => (draft.value.trim() ? draft.value.toWellFormed() : null);
 
 const judge = latest(async (ask) => {
   const typed = inputs().filter((input) => input.value.trim());
-  const question = { headlines: typed.map((input) => input.value), access: find("#paid").checked ? "paid" : "free" };
+  const question = { headlines: typed.map((input) => input.value.toWellFormed()), access: find("#paid").checked ? "paid" : "free" };
   const detailed = { ...question, body: body(), explain: true };
   // Asked each time, since a new release may have learned another task.
   const known = (await ask("release")).tasks;
@@ -91,7 +91,7 @@ function add() {
 function relabel() {
   [...headlines.children].forEach((item, n) => {
     find(".letter", item).textContent = LETTERS[n];
-    find("input", item).ariaLabel = `Headline ${LETTERS[n]}`;
+    find("textarea", item).ariaLabel = `Headline ${LETTERS[n]}`;
     find(".remove", item).ariaLabel = `Remove headline ${LETTERS[n]}`;
   });
   find("#add").disabled = inputs().length === LETTERS.length;
@@ -103,9 +103,10 @@ function changed() {
 }
 
 headlines.addEventListener("input", changed);
-headlines.addEventListener("keydown", ({ key, target, isComposing }) => {
-  if (key !== "Enter" || isComposing || !target.matches("input")) return;
-  (inputs()[inputs().indexOf(target) + 1] ?? add())?.focus();
+headlines.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("textarea")) return;
+  event.preventDefault();
+  (inputs()[inputs().indexOf(event.target) + 1] ?? add())?.focus();
 });
 headlines.addEventListener("click", ({ target }) => {
   if (!target.matches(".remove")) return;
