@@ -33,6 +33,16 @@ def shortened(marked):
             "The fire was set on purpose[, according to police].",
             "The fire was set on purpose, according to police",
         ),
+        (
+            "Vaccines cause autism in children[, a study found].",
+            "Vaccines cause autism in children, a study found",
+        ),
+        ("The body was found near the bridge[ today].", "The body was found near the bridge"),
+        (
+            "[If it passes, ]teachers will lose their jobs.",
+            "If it passes, teachers will lose their jobs",
+        ),
+        ("新しい橋の費用は[3億]5000[万円]になる。", "新しい橋の費用は3億5000万円になる"),
         ("Floods close roads in [South ]Korea.", "Floods close roads in South Korea"),
         (
             "The bridge will cost [at least $]40[ million].",

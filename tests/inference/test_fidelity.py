@@ -1,5 +1,8 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from headsmith.inference import amounts
 from headsmith.inference.fidelity import Article
 
 ARTICLE = Article(
@@ -16,6 +19,7 @@ ARTICLE = Article(
         "Lee will not resign over the bridge",
         "Lee won’t resign over bridge",
         "Bridge cost $1 200 000 and took 3 years",
+        "Bridge cost $1.2m, and Lee refuses to resign",
         "Why The Bridge Keeps Making Headlines",
         "Lee to US inspectors: ‘We did our very best’",
         "Police: fire was set on purpose",
@@ -31,6 +35,10 @@ def test_a_faithful_headline_draws_no_warning(headline):
     [
         ("Questions for Anne Lee", "doesn't mention Anne"),
         ("Obama visits a bridge", "doesn't mention Obama"),
+        ("Jones visits a bridge", "doesn't mention Jones"),
+        ("Bridge cost $1.2 billion", "doesn't have the number 1.2 billion"),
+        ("Twenty-five years of a bridge", "doesn't have the number Twenty-five"),
+        ("It never cost $1,200,000 or took three years", "headline says “never”"),
         ("Bridge took 4 years", "doesn't have the number 4"),
         ("Bridge cost $200,000", "doesn't have the number 200,000"),
         ("Lee: “We did our worst”", "doesn't have the quotation “We did our worst”"),
@@ -48,3 +56,8 @@ def test_japanese_names_and_full_width_numbers_are_checked():
     article = Article("イリノイ州の大学で5人が死亡した。", "ja")
     assert article.warnings("イリノイの大学で５人死亡") == []
     assert len(article.warnings("テキサスの大学で6人死亡")) == 2
+
+
+@given(st.text("0123456789٣., -mkoneKİſ", max_size=80))
+def test_an_article_has_every_number_that_it_has(text):
+    assert {value for _, value in amounts.claimed(text)} <= amounts.known(text)

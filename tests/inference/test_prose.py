@@ -33,6 +33,11 @@ def test_every_character_that_is_not_a_space_is_in_one_sentence_and_one_word(tex
         ["Dr. J. K. Lee left the U.S. on Jan. 5. ", "😀 Nobody knew."],
         ['He said "never closed. ', "Rents rose. ", "They fell."],
         ["A stray “mark. ", "Rents rose. ", "“Fine,” she said."],
+        [
+            "There was a long debate in which the mayor of the town said that\nJane stole it.\n",
+            "No.",
+        ],
+        ["Rents rose again today. "] * 400,
         ["A heading\n", "A line that was\nwrapped.\r\n\r\n", "Arsenal 38 26 12"],
     ],
 )

@@ -79,7 +79,11 @@ def test_odd_bodies_get_a_sensible_result_or_a_refusal(release):
     assert release.suggest(one)[0]["headline"].startswith("The council approved")
     assert (len(release.key_sentences(TABLE)), release.suggest(TABLE)) == (21, [])
     assert len(release.key_sentences('He said "no. ' + f"“{one} " * 1999)) == 2000
-    for body, message in ((" \n", "empty"), ("a" * 500_001, "more than 500,000")):
+    for body, message in (
+        (" \n", "empty"),
+        ("<p>Hello.</p>", "is HTML"),
+        ("a" * 500_001, "more than 500,000"),
+    ):
         with pytest.raises(HeadsmithError, match=message):
             release.suggest(body)
 
@@ -135,6 +139,9 @@ def test_the_command_line_and_http_give_the_answers_that_python_does(writing, re
     assert list(written) == ["article_id", *SUGGESTION_FIELDS, "release"]
     assert list(written["headline"]) == [each["headline"] for each in release.suggest(BODY)]
     assert set(written["article_id"]) == {"007"}
+
+    same = "--input", tmp_path / "in.csv", "--output", tmp_path / "in.csv"
+    assert "would replace" in newsrooms.headsmith(writing, "suggest", *same, fails=True).stderr
 
     with served(newsrooms.copy(writing, tmp_path / "newsroom").root) as url:
         assert post(f"{url}/suggest", {"body": BODY})["results"] == release.suggest(BODY)

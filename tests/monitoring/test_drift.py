@@ -95,3 +95,10 @@ def test_the_onset_of_a_clean_step_is_the_step(before, after, size, sign):
 def test_the_window_reaches_back_until_it_has_enough():
     rows = pd.DataFrame({"time": pd.date_range("2025-01-01", periods=30)})
     assert [len(windows.newest(rows, 7, least)) for least in (3, 12, 99)] == [7, 12, 30]
+
+
+def test_a_mistyped_year_does_not_move_the_horizon():
+    times = pd.Series(
+        [*pd.date_range("2025-01-01", periods=50), pd.Timestamp("2052-05-01"), pd.NaT]
+    )
+    assert windows.horizon(times) == times[49]

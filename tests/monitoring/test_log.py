@@ -64,9 +64,9 @@ def test_a_file_that_was_cut_short_is_passed_over(tmp_path):
     assert list(log.read(str(tmp_path))) == [{"n": 2}, {"n": 1}]
 
 
-def test_a_draft_counts_once_and_only_this_models_scores_are_compared(tmp_path):
+def test_a_draft_counts_once_as_finished_and_only_this_models_scores_are_compared(tmp_path):
     served = writer(tmp_path)
-    answers = [("A", "1", 0.9), ("B", "1", 0.9), ("B", "2", 0.5)]
+    answers = [("A", "1", 0.9), ("B", "2", 0.1), ("By", "1", 0.9), ("By", "2", 0.5)]
     served.record(
         "effectiveness", [{"headline": h, "release": r, "p_clicks": p} for h, r, p in answers]
     )
@@ -75,5 +75,5 @@ def test_a_draft_counts_once_and_only_this_models_scores_are_compared(tmp_path):
     logged = requests.read(MonitorParams(log=str(tmp_path)))
     asked = requests.of_task(logged, "effectiveness", ["2"]).set_index("headline")
     assert asked["score: clicks"].to_dict() == pytest.approx(
-        {"A": float("nan"), "B": 0}, nan_ok=True
+        {"A": float("nan"), "By": 0}, nan_ok=True
     )

@@ -1,5 +1,6 @@
 """`key-sentences` and `suggest`: the production release, on whole articles."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -36,7 +37,7 @@ def key_sentences(
     as_json: Json = False,
 ) -> None:
     """Which of an article's sentences would travel on social media?"""
-    articles, answering = _articles(bodies, body, input_), loaded(release, overrides)
+    articles, answering = _articles(bodies, body, input_, output), loaded(release, overrides)
     answering.predictor("key_sentences")
     _show(_ask(answering.key_sentences, articles), SENTENCE_FIELDS, answering.name, output, as_json)
 
@@ -54,16 +55,26 @@ def suggest(
     as_json: Json = False,
 ) -> None:
     """Headlines for an article, made from its key sentences."""
-    articles, answering = _articles(bodies, body, input_), loaded(release, overrides)
+    articles, answering = _articles(bodies, body, input_, output), loaded(release, overrides)
     answering.predictor("compression")
     ask = partial(answering.suggest, count=count, max_characters=max_characters)
     _show(_ask(ask, articles), SUGGESTION_FIELDS, answering.name, output, as_json)
 
 
-def _articles(bodies: list[str] | None, body: Path | None, input_: Path | None) -> Articles:
+def _articles(
+    bodies: list[str] | None, body: Path | None, input_: Path | None, output: Path | None
+) -> Articles:
     """Each one's id and text. Where there is no id, its number stands in."""
     if sum(map(bool, (bodies, body, input_))) != 1:
         raise HeadsmithError("Give one of: an article's text, --body FILE, or --input TABLE.")
+    if output and output.exists() and (source := input_ or body) and output.samefile(source):
+        raise HeadsmithError(
+            f"The answers would replace the articles in {output}.\nName another file."
+        )
+    if named := next(filter(os.path.isfile, bodies or ()), None):
+        raise HeadsmithError(
+            f"{named} is a file.\nGive it as --body, or as --input if it is a table."
+        )
     if not input_:
         return [(str(n), text) for n, text in enumerate(bodies or [text_of(body) or ""], 1)]
     from headsmith.data import frames

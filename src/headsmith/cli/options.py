@@ -48,5 +48,7 @@ def text_of(file: Path | None) -> str | None:
     try:
         # Bytes first, so that offsets count the file's own line endings.
         return file.read_bytes().decode("utf-8-sig") if file else None
+    except OSError as error:
+        raise HeadsmithError(f"{file} can't be read: {error.strerror}.\nCheck its name.") from None
     except UnicodeDecodeError:
         raise HeadsmithError(f"{file} is not plain text in UTF-8.\nSave it as that.") from None

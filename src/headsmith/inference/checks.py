@@ -19,6 +19,8 @@ def headlines(given: str | Iterable[str]) -> list[str]:
 
 def body(given: str) -> str:
     _check_text(given, "The body", MAX_BODY_CHARACTERS, "Send one article at a time.")
+    if given.lstrip().startswith("<") and "</p>" in given:
+        raise HeadsmithError("The body is HTML.\nSend the article's plain text.")
     return given
 
 

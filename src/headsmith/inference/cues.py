@@ -10,7 +10,8 @@ def _words(text: str) -> frozenset[str]:
 
 # By line: English; German, Dutch and Swedish; French, Spanish, Italian, Portuguese; Finnish.
 NEGATIONS = _words("""
-    not no never neither nor none nobody nothing without cannot hardly
+    not no never neither nor none nobody nothing without cannot hardly untrue falsely
+    deny denies denied refuse refuses refused fail fails failed
     nicht kein keine keinen nie ohne niet geen nooit inte ingen inga aldrig
     ne pas jamais aucun sans nunca sin non mai não
     ei eivät emme ilman
@@ -23,12 +24,20 @@ HEDGES = _words("""
     epäilty epäillään väitetty väitetysti ehkä
 """)
 ATTRIBUTIONS = _words("""
-    said says say claimed claims claim alleges told tells warned warns according reported
+    said says say claimed claims claim allege alleges told tells warned warns according reported
+    argue argues argued contend contends contended insist insists insisted believes fears feared
     sagte sagt laut zei zegt volgens säger enligt
     selon según dijo secondo segundo
     sanoo sanoi kertoo väittää mukaan
 """)
+# These attribute only where they end their clause or come before "that".
+FINDINGS = _words("found finds shows showed suggest suggests suggested concluded believe fear")
+CONDITIONS = _words("if unless")
+JAPANESE_NEGATIONS = ("ない", "なかっ", "ません", "せず", "れず")
+DOUBTS = HEDGES | CONDITIONS | _words("疑 容疑 容疑者 可能性")
+SOURCED = ATTRIBUTIONS | FINDINGS
 QUALIFIERS = _words("least most than about around almost nearly over under to roughly some")
+COMPARING = _words("at more less fewer up")
 UNITS = _words("""
     % percent per cent million billion trillion thousand hundred dozen bn m km kg miles metres
     meters feet tonnes tons dollars euros pounds years months weeks days hours minutes
@@ -58,6 +67,7 @@ ORDINARY = (
     | NEGATIONS
     | HEDGES
     | ATTRIBUTIONS
+    | CONDITIONS
     | _words("""
         why how what all any more less new old big top best worst first last next now here just only
         up down out off do does did get make see know need want watch meet inside one two three
@@ -67,33 +77,24 @@ ORDINARY = (
 
 def is_negation(word: str) -> bool:
     word = word.casefold().replace("’", "'")
-    return (
-        word in NEGATIONS
-        or word.endswith("n't")
-        or any(map(word.__contains__, ("ない", "なかっ", "ません", "ず")))
-    )
+    return word in NEGATIONS or word.endswith("n't") or any(n in word for n in JAPANESE_NEGATIONS)
 
 
 def is_hedge(word: str) -> bool:
     # "May" is a month, and a name.
-    return (word.casefold() in HEDGES and word != "May") or word in (
-        "疑",
-        "容疑",
-        "容疑者",
-        "可能性",
-    )
+    return word != "May" and word.casefold() in DOUBTS
 
 
 def is_attribution(word: str) -> bool:
-    return word.casefold() in ATTRIBUTIONS or word.startswith("によ")
+    return word.casefold() in SOURCED or word.startswith("によ")
 
 
 def leans(word: str) -> bool:
-    return word.casefold().replace("’", "'").partition("'")[0] in LEANING
+    return _bare(word) in LEANING
 
 
 def is_first_person(word: str) -> bool:
-    return word.casefold().replace("’", "'").partition("'")[0] in ("i", "my", "we", "our")
+    return _bare(word) in ("i", "my", "we", "our")
 
 
 def is_day(word: str) -> bool:
@@ -105,4 +106,9 @@ def is_number(word: str) -> bool:
 
 
 def is_name(word: str) -> bool:
-    return word[0].isupper() and word.casefold() not in ORDINARY and not is_day(word)
+    return word[0].isupper() and _bare(word) not in ORDINARY and not is_day(word)
+
+
+def _bare(word: str) -> str:
+    """In lower case, and without what an apostrophe adds."""
+    return word.casefold().replace("’", "'").partition("'")[0]

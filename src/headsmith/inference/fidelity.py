@@ -1,16 +1,14 @@
 """Holds a headline against its article. It can warn; it can never say that a headline is true."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import normalize
 
 import regex
 
-from headsmith.inference import cues, prose, protection
+from headsmith.inference import amounts, cues, prose, protection
 
 QUOTED = regex.compile(r"""["“«「『]([^"“”«»「」『』]+)["”»」』]|(?<!\w)['‘](\w.*?)['’](?!\w)""")
-DIGITS = regex.compile(r"\d+(?:[.,]\d+| \d{3}(?!\d))*")
-SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 INFLECTED = ("s", "ed", "ing", "ly")
 # The share of a headline's telling words that a sentence must have to count as its source.
 SOURCE_SHARE = 0.5
@@ -24,13 +22,7 @@ class Article:
         for number, words in enumerate(self._sentences):
             for word in words:
                 self._places[prose.stem(word)].add(number)
-        self._words = {word.casefold() for words in self._sentences for word in words}
-        # "In 2019 500 left" has two numbers, and "1 500" one.
-        self._numbers = (
-            _numbers(body)
-            | _numbers(body.replace(" ", "\n"))
-            | {str(n) for n, w in enumerate(SPELLED) if w in self._words}
-        )
+        self._numbers = amounts.known(body)
         self._letters = _letters(body)
 
     def warnings(self, headline: str) -> list[str]:
@@ -41,8 +33,8 @@ class Article:
             *(f"The article doesn't mention {name}." for name in self._unknown_names(words)),
             *(
                 f"The article doesn't have the number {number}."
-                for number in DIGITS.findall(headline)
-                if not _numbers(number) <= self._numbers
+                for number, value in amounts.claimed(headline)
+                if value not in self._numbers
             ),
             *(
                 f"The article doesn't have the quotation “{text}”."
@@ -56,10 +48,15 @@ class Article:
         long = [word for word in words if len(word) > 3 and word.isalpha()]
         title_case = all(word[0].isupper() for word in long)
         for at, word in enumerate(words):
+            if amounts.AMOUNT.fullmatch(word):
+                continue
             is_name = cues.is_name(word) or bool(regex.match(r"\p{Katakana}{2}", word))
             # Where any word would have a capital, one that looks inflected is probably no name.
             doubtful = title_case or at == 0 or words[at - 1] in ":" + prose.QUOTATION_MARKS
-            if doubtful and (word.endswith(INFLECTED) or prose.stem(word) in self._places):
+            # "Rents rise", but "Jones approves".
+            singular = at == 0 and word.endswith("s") and "".join(words[1:2]).endswith("s")
+            inflected = word.endswith(INFLECTED) and not singular
+            if doubtful and (inflected or prose.stem(word) in self._places):
                 continue
             if is_name and _letters(word) not in self._letters:
                 yield word
@@ -78,22 +75,22 @@ class Article:
             return
         source = self._sentences[best]
         kept = {at for at, word in enumerate(source) if prose.stem(word) in stems}
-        needed = [source[at] for at in sorted(protection.protect(source, kept))]
+        places = sorted(protection.protect(source, kept))
+        needed = [source[at] for at in places]
         cautious = any(cues.is_hedge(w) or cues.is_attribution(w) or w in ":?" for w in words)
-        if (word := next(filter(cues.is_negation, needed), None)) and not any(
-            map(cues.is_negation, words)
-        ):
+        own = _negation(words, range(len(words)))
+        if (word := _negation(source, places)) and not own:
             yield f"The article says “{word}” here, and the headline doesn't."
+        elif own and not _negation(source, range(len(source))):
+            yield f"The headline says “{own}”, and the article doesn't here."
         if (word := next(filter(cues.is_hedge, needed), None)) and not cautious:
             yield f"The article says “{word}”, and the headline states it as fact."
         elif (word := next(filter(cues.is_attribution, needed), None)) and not cautious:
             yield f"The article attributes this to someone (“{word}”), and the headline doesn't."
 
 
-def _numbers(text: str) -> set[str]:
-    """Without separators of thousands, and with one kind of decimal mark."""
-    plain = (regex.sub(r"\D(?=\d{3}(?!\d))", "", number) for number in DIGITS.findall(text))
-    return {number.replace(",", ".") for number in plain}
+def _negation(words: Sequence[str], among: Iterable[int]) -> str | None:
+    return next((words[at] for at in among if protection.negates(words, at)), None)
 
 
 def _letters(text: str) -> str:

@@ -8,11 +8,13 @@ import regex
 from sentencex import get_sentence_boundaries
 
 MAX_SENTENCE_CHARACTERS = 600
+# The splitter's time can grow with the square of what it is given.
+AT_ONCE = 4000
 
 # Python takes these four for spaces, and Unicode doesn't.
 SEPARATORS = dict.fromkeys(range(0x1C, 0x20), " ")
-# A line that goes on in lower case was only wrapped.
-PARAGRAPH = regex.compile(r"(?:[^\r\n]|\r?\n(?=\p{Ll}))+")
+# A line was only wrapped if it goes on in lower case, or is long and stops in mid-sentence.
+PARAGRAPH = regex.compile(r"(?:[^\r\n]|\r?\n(?=\p{Ll})|(?<=[^\r\n]{50}[\p{Ll},] ?)\r?\n(?=\S))+")
 PIECE = regex.compile(
     rf"\S(?:.{{0,{MAX_SENTENCE_CHARACTERS - 2}}}\S)?(?!\S)|\S{{1,{MAX_SENTENCE_CHARACTERS}}}",
     regex.S,
@@ -72,8 +74,21 @@ def _cuts(paragraph: str, language: str) -> Iterator[int]:
     if plain.count('"') % 2 or any(plain.count(a) != plain.count(b) for a, b in QUOTES.items()):
         plain = regex.sub(f"[{QUOTATION_MARKS}]", " ", plain)
     yield (last := 0)
-    for found in get_sentence_boundaries(language, plain)[1:]:
-        start = found["start_index"] + len(found["text"]) - len(found["text"].lstrip())
+    for start in _starts(plain, language):
         opening = OPENING.match(paragraph, last, start)
         yield (last := opening.start() if opening else start)
     yield len(paragraph)
+
+
+def _starts(text: str, language: str) -> Iterator[int]:
+    """Of each sentence but the first. Each piece of the text begins with the last one found."""
+    done = 0
+    while done < len(text):
+        found = get_sentence_boundaries(language, text[done : done + AT_ONCE])[1:]
+        starts = [done + f["start_index"] + len(f["text"]) - len(f["text"].lstrip()) for f in found]
+        yield from starts
+        done = (
+            starts[-1]
+            if starts and done < starts[-1] < done + AT_ONCE < len(text)
+            else done + AT_ONCE
+        )

@@ -3,10 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+import regex
+
 from headsmith.inference import cues
 
 PAUSES = frozenset(",;:.–—()、。")
 SCOPE = 3
+MYRIADS = ("万", "億", "兆")
+JAPANESE = regex.compile(r"[\p{Han}\p{Hiragana}]")
+COUNTER = regex.compile(r"\p{Han}")
 
 
 def protect(words: Sequence[str], kept: set[int]) -> set[int]:
@@ -23,17 +28,23 @@ def _needed(words: Sequence[str], kept: set[int]) -> Iterator[Sequence[int]]:
     for at, word in enumerate(words):
         if cues.is_number(word) and at in kept:
             yield _amount(words, at)
-        elif (cues.is_negation(word) or cues.is_hedge(word)) and kept.intersection(
-            _scope(words, at)
-        ):
+        elif word.casefold() in cues.CONDITIONS and kept:
+            yield range(at, min(_clause(words, at)[1] + 1, len(words)))
+        elif (negates(words, at) or cues.is_hedge(word)) and kept.intersection(_scope(words, at)):
             yield [at]
         elif _attributes(words, at):
-            source, claim = attribution(words, at)
+            source, claim = _attribution(words, at)
             if sum(words[place].isalnum() for place in kept.intersection(claim)) >= SCOPE:
                 yield source
 
 
-def attribution(words: Sequence[str], verb: int) -> tuple[range, range]:
+def negates(words: Sequence[str], at: int) -> bool:
+    """As "no" does, but not "No 10"."""
+    numbers = words[at] == "No" and any(map(cues.is_number, words[at + 1 : at + 3]))
+    return cues.is_negation(words[at]) and not numbers
+
+
+def _attribution(words: Sequence[str], verb: int) -> tuple[range, range]:
     """The words that say who claims something, and those of the claim."""
     start, end = _clause(words, verb)
     rest = range(verb + 1, len(words))
@@ -55,6 +66,8 @@ def attribution(words: Sequence[str], verb: int) -> tuple[range, range]:
 def _attributes(words: Sequence[str], at: int) -> bool:
     """As "said" does, but not "declined to say"."""
     idle = at > 0 and (words[at - 1] == "to" or cues.is_negation(words[at - 1]))
+    if words[at].casefold() in cues.FINDINGS and at + 1 < len(words):
+        idle |= words[at + 1] not in (*PAUSES, "that")
     return cues.is_attribution(words[at]) and not idle
 
 
@@ -70,7 +83,7 @@ def _clause(words: Sequence[str], at: int) -> tuple[int, int]:
 def _scope(words: Sequence[str], at: int) -> range:
     """What a negation or hedge bears on: the next words, or in Japanese those before."""
     start, end = _clause(words, at)
-    if "\u3040" <= words[at][0] <= "\u9fff":
+    if JAPANESE.match(words[at]):
         return range(max(start, at - 2), at)
     return range(at + 1, min(end, at + 1 + SCOPE))
 
@@ -81,14 +94,15 @@ def _amount(words: Sequence[str], at: int) -> range:
     if start and words[start - 1] in "$£€¥-−":
         start -= 1
     if start and words[start - 1].casefold() in cues.QUALIFIERS:
-        two_words = start > 1 and words[start - 2].casefold() in (
-            "at",
-            "more",
-            "less",
-            "fewer",
-            "up",
-        )
-        start -= 1 + two_words
-    while end < len(words) and words[end].casefold() in cues.UNITS:
+        start -= 1 + (start > 1 and words[start - 2].casefold() in cues.COMPARING)
+    while end < len(words) and _goes_on(words[end - 1], words[end]):
         end += 1
+    if start > 1 and words[start - 1] in MYRIADS:
+        start -= 2
     return range(start, end)
+
+
+def _goes_on(before: str, word: str) -> bool:
+    """As each word of "40 million dollars" or "3億5000万円" does."""
+    counts = cues.is_number(before) and bool(COUNTER.match(word))
+    return counts or word.casefold() in cues.UNITS or (before in MYRIADS and cues.is_number(word))

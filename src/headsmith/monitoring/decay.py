@@ -60,7 +60,8 @@ class Matured:
         marked = rows.assign(split=np.where(new, "test", ""))
         cases = replace(labels, rows=marked).to_judge("test").join(rows["time"], on="row")
         cases = cases[cases["axis"].isin(predictor.card.axes)].sort_values("time", kind="stable")
-        groups = cases.drop_duplicates("group").tail(MAX_GROUPS)
+        groups = cases.drop_duplicates("group")
+        groups = groups[groups["time"] <= windows.horizon(groups["time"])].tail(MAX_GROUPS)
         if len(groups) < params.monitor.min_groups:
             return None
         cases = cases[cases["group"].isin(groups["group"])]

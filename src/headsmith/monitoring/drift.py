@@ -47,6 +47,8 @@ class _Variation:
 
     by_chance: float
     """Times one over the number of rows on each side."""
+    ways: int
+    """In how many independent ways chance can move it. The more, the steadier their sum."""
     by_period: float
     periods: int
     at_the_end: float
@@ -54,7 +56,7 @@ class _Variation:
 
     def limit(self, sizes: tuple[int, int], false_alarms: float) -> float:
         chance = self.by_chance * sum(1 / size for size in sizes)
-        spreads = stats.t.isf(false_alarms / 2, [DRAWS, self.periods]) ** 2
+        spreads = stats.f.isf(false_alarms, [self.ways, 1], [DRAWS * self.ways, self.periods])
         return max(float(self.at_the_end + np.sqrt(spreads @ [chance, self.by_period])), 1e-3)
 
 
@@ -73,6 +75,9 @@ class Yardstick:
         shifts = []
         for name, now in measured.items():
             usual = self._usual[name]
+            # Asking again about old headlines is no drift.
+            if name == signals.UNFAMILIAR and now.mean() < usual.mean():
+                continue
             sizes = len(usual), len(now)
             limit = self._variations[name].limit(sizes, false_alarms / len(measured))
             shifts.append(Shift(name, _distance(usual, now), limit, *signals.describe(usual, now)))
@@ -136,7 +141,8 @@ def _variation(values: "pd.Series[Any]", periods: Positions) -> _Variation:
     draws = np.array([squared(random.permutation(periods) == 0) for _ in range(DRAWS)])
     by_chance = draws[:, 0].mean() / draws[0, 1]
     beyond = np.array([squared(periods == period) for period in range(count)]) @ [1, -by_chance]
-    return _Variation(by_chance, max(beyond.mean(), 0), count, max(beyond[-1], 0) ** 0.5)
+    ways = 1 if pd.api.types.is_numeric_dtype(values) else max(1, values.nunique() - 1)
+    return _Variation(by_chance, ways, max(beyond.mean(), 0), count, max(beyond[-1], 0) ** 0.5)
 
 
 def _test(values: "pd.Series[Any]") -> tuple[Any, ColumnType]:

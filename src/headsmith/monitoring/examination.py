@@ -96,7 +96,7 @@ class Examination:
     def count(self, labels: Labels, tried_until: datetime | None) -> None:
         """`tried_until` is where the labels ended at the last retraining."""
         times = labels.rows.iloc[labels.cases["row"]].groupby("group")["time"].min().dropna()
-        if len(times):
+        if len(times := times[times <= windows.horizon(times)]):
             since = pd.Series([self._reference.until, tried_until], dtype="datetime64[us]").max()
             self._facts |= {
                 "labelled_until": times.max(),

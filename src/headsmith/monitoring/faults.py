@@ -71,6 +71,8 @@ def _days(connection: sql.Connection, names: tuple[str, ...]) -> "pd.Series[pd.T
         for column in tables.TABLES[name].columns
         if column.kind.sql_type == "TIMESTAMP"
     ]
+    if "marks" in names:  # They have no time of their own.
+        queries.append("SELECT published_at::DATE FROM articles SEMI JOIN marks USING (article_id)")
     query = " UNION ".join(["SELECT NULL::TIMESTAMP AS day", *queries])
     days: pd.Series[pd.Timestamp] = connection.sql(query).df()["day"].dropna().sort_values()
     return days

@@ -114,6 +114,8 @@ def _decide(registry: Registry, made: Check, task: str, params: Params, act: boo
         return made.with_task(task, "rolled_back", decision)
 
     action, decision = policy.decide(found, journal.last_of(task, "retrained"), params.monitor)
+    if action == "wait" and (waiting := promotion.awaiting(registry, task, found.model)):
+        decision += " " + OUTCOMES["pending"].format(release=waiting.release)
     if action != "due" or not act:
         return made.with_task(task, action, decision)
     for other in filter(None, (journal.last(name, "retraining") for name in made.tasks)):
@@ -122,7 +124,9 @@ def _decide(registry: Registry, made: Check, task: str, params: Params, act: boo
             return made.with_task(task, "wait", f"{other.by} has been retraining since {since}.")
         for name in other.doing("retraining"):
             other = journal.save(other.with_task(name, "failed", "Retraining never finished."))
-    return made.with_task(task, "retraining", "Retraining has begun.")
+    return made.with_task(
+        task, "retraining", "Retraining has begun. For how it ends, see: headsmith releases list"
+    )
 
 
 def _announce(journal: Journal, made: Check, previous: Check | None) -> Check:

@@ -17,7 +17,7 @@ def decide(
 ) -> tuple[Action, str]:
     """Whether to retrain, and why not."""
     if not any(kind in check.findings for kind in STARTS_TRAINING):
-        if check.verdict == "not_enough_data":
+        if check.verdict == "not_enough_data" and "fault" not in check.findings:
             return "none", (
                 f"A check needs {params.min_groups} distinct requests, or as many dated articles "
                 "or tests that are newer than the model's data."

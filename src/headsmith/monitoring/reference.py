@@ -9,6 +9,7 @@ import pandas as pd
 
 from headsmith import fingerprints
 from headsmith.inference.predictor import Predictor
+from headsmith.monitoring import windows
 from headsmith.tasks.labels import Labels
 
 # These are part of the stored model format.
@@ -29,7 +30,9 @@ class Reference:
     @classmethod
     def of(cls, labels: Labels, predictor: Predictor, predicted: pd.DataFrame) -> Self:
         rows = published(labels)
-        rows = rows[~(rows["time"] > labels.rows["time"].max())].tail(MAX_GROUPS)
+        rows = rows[~(rows["time"] > rows.loc[rows["split"].notna(), "time"].max())].tail(
+            MAX_GROUPS
+        )
         # A model is surer of the rows that it trained on than it will be of any others.
         unseen = rows[rows["split"] != "train"].tail(MAX_SCORED)
         cases = predicted.join(labels.rows["time"], on="row")
@@ -66,6 +69,7 @@ def published(labels: Labels) -> pd.DataFrame:
         "lot", kind="stable"
     )
     rows = rows.drop_duplicates("group").sort_values("time", kind="stable", na_position="first")
+    rows = rows[~(rows["time"] > windows.horizon(rows["time"]))]
     return rows.filter(COLUMNS).reset_index(drop=True)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -39,6 +39,9 @@ def read(params: MonitorParams) -> pd.DataFrame:
 def of_task(logged: pd.DataFrame, task: str, releases: Collection[str]) -> pd.DataFrame:
     """Each distinct headline, with its scores if one of these releases gave them."""
     asked = logged[logged["task"] == task].drop_duplicates("headline", keep="last")
+    # The desk asks as an editor types, and half a headline is no draft.
+    unfinished = [a for a, b in pairwise(sorted(asked["headline"])) if b.startswith(a)]
+    asked = asked[~asked["headline"].isin(unfinished)]
     answers = asked.loc[asked["release"].isin(releases), ["p_clicks", "p_reading", "score"]]
     clicks, reading, wins = answers.astype(float).to_numpy().T
     scores = pd.DataFrame(

@@ -18,7 +18,8 @@ MARKS = {
     "a colon": r"[:：]",
     "a quotation": r"[\"“”«»「]|(?:^|\s)['‘]",
 }
-SHARES = ("capital letters", "unfamiliar wording")
+UNFAMILIAR = "unfamiliar wording"
+SHARES = ("capital letters", UNFAMILIAR)
 UNSAFE = r"[^\w \-]"
 RARE = 0.02
 BATCH_SIZE = 256
@@ -51,7 +52,7 @@ class Gauge:
             "characters": headline.str.len(),
             "words": headline.str.count(r"\S+"),
             "capital letters": capitals,
-            "unfamiliar wording": self._unfamiliar(rows, periods),
+            UNFAMILIAR: self._unfamiliar(rows, periods),
         }
         for name, pattern in MARKS.items():
             signals[f"has {name}"] = headline.str.contains(pattern).map({True: "yes", False: "no"})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,19 @@ from headsmith.inference.inputs import Floats, Positions
 
 FEWEST_PERIODS, MOST_PERIODS = 8, 52
 FEWEST_ROWS = 20
+LONGEST_GAP = pd.Timedelta(days=30)
 
 
 def newest(rows: pd.DataFrame, days: int, at_least: int) -> pd.DataFrame:
     """The last days, or as many more as it takes to have enough rows."""
     recent = rows["time"] > rows["time"].max() - pd.Timedelta(days=days)
     return rows.tail(max(int(recent.sum()), at_least))
+
+
+def horizon(times: "pd.Series[pd.Timestamp]") -> Any:
+    """The newest time that can be believed. A few rows long after all the others are mistakes."""
+    last = times.nlargest(FEWEST_ROWS).sort_values()
+    return last[~(last.diff() > LONGEST_GAP).cummax()].max()
 
 
 def periods(times: "pd.Series[pd.Timestamp]", days: int) -> Positions:

@@ -100,6 +100,12 @@ def withdraw(registry: Registry, current: Entry, target: Entry, reason: str) -> 
     return registry.point_at(registry.save(target, barred=[], reasons=[]))
 
 
+def awaiting(registry: Registry, task: str, champion: str) -> Entry | None:
+    """The newest pending release whose model has beaten this one."""
+    pending = (entry for entry in registry.entries() if entry.status == "pending")
+    return next((entry for entry in pending if entry.champions.get(task) == champion), None)
+
+
 def predecessor(registry: Registry, live: Entry, task: str) -> Entry | None:
     """A release with the model that the task's present one beat, unless that has been barred."""
     entries = [entry for entry in registry.entries() if entry.approved_by]

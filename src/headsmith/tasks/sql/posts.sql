@@ -7,7 +7,7 @@ WITH cleaned AS (
         likes,
         coalesce(by_id.article, pages.article) AS article,
         trim(regexp_replace(
-            regexp_replace(text, '(?i)^(RT|MT)\b|(https?://|www\.|pic\.twitter\.com/)\S*|(\bvia )?\B@[\w.]*:?|#', '', 'g'),
+            regexp_replace(text, '(?i)^(RT|MT)\b|(https?://|www\.|pic\.twitter\.com/)[!-~]*|(\bvia )?\B@[\w.]*:?|#', '', 'g'),
             '[\s\pZ]+', ' ', 'g'
         )) AS words,
         letters(words) AS wording
