@@ -69,7 +69,7 @@ class SplitParams(Section):
 class TrainParams(Section):
     encoder: str | None = None
     revision: str | None = None
-    freeze: Literal["word_embeddings", "encoder", "nothing"] = "word_embeddings"
+    freeze: Literal["word_embeddings", "encoder", "nothing"] | None = None
     headline_features: bool = False
     home_city: Names = ()
     max_tokens: Annotated[int, Field(ge=8, le=512)] | None = None
@@ -77,7 +77,7 @@ class TrainParams(Section):
     batch_size: PositiveInt = 40
     learning_rate: PositiveFloat | None = None
     head_learning_rate: PositiveFloat = 1e-3
-    dropout: Annotated[float, Field(ge=0, lt=1)] = 0
+    dropout: Annotated[float, Field(ge=0, lt=1)] | None = None
     accelerator: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     devices: PositiveInt = 1
     precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"

@@ -109,7 +109,6 @@ COMPRESSION = Task(
         "Negation, hedges and attribution are protected by word lists, which miss some.",
     ),
     unit="word",
-    epochs=4,
-    max_tokens=160,
-    pace=2.5,
+    training={"max_tokens": 160, "epochs": 4, "dropout": 0.1},
+    pace=2,
 )

@@ -7,9 +7,9 @@ calibration, one set of baselines and one gate serve every task.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import resources
-from typing import Literal
+from typing import Any, Literal
 
 from tokenizers import Tokenizer
 
@@ -17,6 +17,9 @@ from headsmith.data.sql import Connection
 from headsmith.inference.inputs import HEADLINE_FEATURES, INPUTS, Inputs, Unit
 from headsmith.params import Params, TrainParams
 from headsmith.tasks.labels import Labels
+
+# For the params that params.yaml leaves null.
+USUAL_TRAINING = {"freeze": "word_embeddings", "max_tokens": 64, "epochs": 2, "dropout": 0.0}
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,8 @@ class Task:
     features: tuple[str, ...] = ()
     """What the head sees beside the text; see `inference.inputs.side_features`."""
     unit: Unit = "headline"
-    epochs: int = 2
-    max_tokens: int = 64
-    """These two stand where params.yaml gives none."""
+    training: Mapping[str, Any] = field(default_factory=dict)
+    """Where it departs from USUAL_TRAINING."""
     pace: float = 1
     """Multiplies the default learning rate."""
 

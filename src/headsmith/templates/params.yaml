@@ -31,7 +31,8 @@ split:
 train:
   encoder: null            # a Hugging Face name or a folder; null follows the language
   revision: null           # a commit or tag of a named encoder
-  freeze: word_embeddings  # or "encoder" (train the head alone), or "nothing"
+  freeze: null             # word_embeddings, encoder or nothing; null is the first, and the
+                           # whole encoder for key sentences
   headline_features: false # also give the head counts of words, punctuation and the like
   home_city: []            # one of those features: how its name begins, as [Helsinki, Helsingi]
   max_tokens: null         # of a text; null is 64, and 160 for compression
@@ -39,7 +40,7 @@ train:
   batch_size: 40           # headlines or sentences per step, over all devices
   learning_rate: null      # the encoder's; null follows its width and the task
   head_learning_rate: 0.001
-  dropout: 0.0             # in the encoder; a short fit does as well without, and is quicker
+  dropout: null            # in the encoder; null is 0, which is quicker, and 0.1 for compression
   accelerator: auto        # or cpu, cuda, mps
   devices: 1               # more than one trains with DDP
   precision: auto          # or 32-true, bf16-mixed, 16-mixed

@@ -12,7 +12,6 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from headsmith.errors import HeadsmithError
 from headsmith.params import TrainParams
 from headsmith.progress import say
-from headsmith.tasks.task import Task
 
 
 def load(params: TrainParams) -> tuple[PreTrainedModel, Tokenizer]:
@@ -37,7 +36,7 @@ def load(params: TrainParams) -> tuple[PreTrainedModel, Tokenizer]:
         )
     # RoBERTa and its kin keep two of their positions for themselves.
     room = getattr(encoder.config, "max_position_embeddings", 514) - 2
-    tokenizer.enable_truncation(min(params.max_tokens or Task.max_tokens, room))
+    tokenizer.enable_truncation(min(params.max_tokens or room, room))
     tokenizer.no_padding()
     return encoder.get_encoder() if encoder.config.is_encoder_decoder else encoder, tokenizer
 

@@ -16,7 +16,7 @@ from headsmith.inference.inputs import Inputs
 from headsmith.params import TrainParams
 from headsmith.progress import say
 from headsmith.tasks.labels import Labels
-from headsmith.tasks.task import Task
+from headsmith.tasks.task import USUAL_TRAINING, Task
 from headsmith.training import encoders, hardware
 from headsmith.training.callbacks import Bar, Checkpoint, quieten
 from headsmith.training.module import ROUNDS, Learner, Referee
@@ -37,11 +37,8 @@ class Fitted:
 
 def with_defaults(task: Task, params: TrainParams) -> TrainParams:
     """Fills in what params.yaml leaves to the task and the encoder."""
-    own = {
-        "epochs": params.epochs or task.epochs,
-        "max_tokens": params.max_tokens or task.max_tokens,
-    }
-    params = params.model_copy(update=own)
+    own = USUAL_TRAINING | dict(task.training)
+    params = params.model_copy(update={k: v for k, v in own.items() if getattr(params, k) is None})
     if params.learning_rate:
         return params
     # Wider encoders need smaller steps: 1e-4 at width 384, and 3.5e-5 at 768.

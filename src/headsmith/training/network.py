@@ -47,7 +47,7 @@ class Network(nn.Module):
             encoder.get_input_embeddings().requires_grad_(False)
         for layer in encoder.modules():
             if isinstance(layer, nn.Dropout):
-                layer.p = params.dropout
+                layer.p = params.dropout or 0
         # Encoders are loaded in eval mode, and Lightning keeps whatever mode it finds.
         self.train()
 
