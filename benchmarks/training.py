@@ -93,7 +93,7 @@ def main():
     plain_loss = plain_loop(labels, fitted.params)
     ours, theirs = between - started, time.perf_counter() - between
 
-    headlines = len(labels.to_train()) * train.epochs
+    headlines = len(labels.to_train()) * fitted.params.epochs
     on_gpu = hardware.accelerator(train) == "cuda"
     result = {
         "device": torch.cuda.get_device_name() if on_gpu else platform.machine(),

@@ -62,6 +62,9 @@ def test_raw_tables_hold_no_truth(default):
         "articles": "article_id url headline published_at body word_count section access kind",
         "clicks": "timestamp session_id url article_id user_agent",
         "tests": "test_id headline impressions clicks started_at",
+        "posts": "post_id text url reposts likes posted_at",
+        "compressions": "sentence compression article_id",
+        "truth_posts": "post_id pull",
         "truth_articles": "article_id appeal engagement",
         "truth_tests": "test_id headline click_rate",
     }

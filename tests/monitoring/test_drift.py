@@ -66,6 +66,7 @@ def test_a_constant_signal_gives_a_finite_result(rows):
     usual, new = rows.head(300).assign(access="free"), rows.tail(100)
     yardstick = Yardstick(usual, 7)
     assert "access" not in [s.signal for s in yardstick.compare(new.assign(access="free"), 0.01)]
+    assert moved(yardstick, new.assign(access=["paid"] + ["free"] * 99)) == []
     [shift] = moved(yardstick, new.assign(access="paid"))
     assert shift.signal == "access"
     assert np.isfinite(shift.strength)

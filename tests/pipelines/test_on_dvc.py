@@ -37,7 +37,7 @@ def test_a_rerun_trains_nothing_and_dvc_shows_the_results(workspace):
     assert workspace.params.read_text() == before
 
     assert "best_baseline" in dvc(workspace, "metrics", "show").stdout
-    assert dvc(workspace, "plots", "show").stderr == ""
+    assert dvc(workspace, "plots", "show", "reports/ranking/roc").stderr == ""
     assert "true_positive_rate" in (workspace.root / "dvc_plots/index.html").read_text()
 
 

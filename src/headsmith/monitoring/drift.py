@@ -63,7 +63,8 @@ class _Variation:
 class Yardstick:
     def __init__(self, usual: pd.DataFrame, days: int) -> None:
         self._gauge = signals.Gauge(usual, windows.periods(usual["time"], days))
-        self._usual = {str(name): column.dropna() for name, column in self._gauge.usual.items()}
+        columns = {str(name): column.dropna() for name, column in self._gauge.usual.items()}
+        self._usual = {name: column for name, column in columns.items() if _has_a_scale(column)}
         self._variations = {
             name: _variation(column, windows.periods(usual.loc[column.index, "time"], days))
             for name, column in self._usual.items()
@@ -132,6 +133,13 @@ def between_splits(labels: Labels, path: Path) -> None:
     yardstick.draw(test, yardstick.compare(test, params.false_alarms), path)
 
 
+def _has_a_scale(values: "pd.Series[Any]") -> bool:
+    """A number that hardly ever varied, as capitals in Japanese, can't say how far is far."""
+    if len(values) < 2 or not pd.api.types.is_numeric_dtype(values):
+        return len(values) >= 2
+    return bool((values != values.median()).sum() >= windows.FEWEST_ROWS)
+
+
 def _variation(values: "pd.Series[Any]", periods: Positions) -> _Variation:
     def squared(part: Any) -> tuple[float, float]:
         """A part's squared distance from the rest, and the share of `by_chance` that is in it."""
@@ -141,7 +149,11 @@ def _variation(values: "pd.Series[Any]", periods: Positions) -> _Variation:
     draws = np.array([squared(random.permutation(periods) == 0) for _ in range(DRAWS)])
     by_chance = draws[:, 0].mean() / draws[0, 1]
     beyond = np.array([squared(periods == period) for period in range(count)]) @ [1, -by_chance]
-    ways = 1 if pd.api.types.is_numeric_dtype(values) else max(1, values.nunique() - 1)
+    ways = 1
+    if not pd.api.types.is_numeric_dtype(values):
+        # A value too rare for the draws to meet varies all the same, as chi-squared says.
+        ways = max(1, values.nunique() - 1)
+        by_chance = max(by_chance, ways / 8)
     return _Variation(by_chance, ways, max(beyond.mean(), 0), count, max(beyond[-1], 0) ** 0.5)
 
 

@@ -74,11 +74,10 @@ def published(labels: Labels) -> pd.DataFrame:
 
 
 def scores(predictor: Predictor, rows: pd.DataFrame, labels: Labels) -> pd.DataFrame:
-    """For rows of `published`. An article or sentence has one: how far its best part stands out."""
+    """For rows of `published`. An article has its best sentence's, and a sentence its words' mean."""
     if predictor.card.unit == "headline":
         return pd.DataFrame(predictor.scores(rows), rows.index).add_prefix(SCORE)
     parts = labels.rows[labels.rows["group"].isin(rows["group"].tail(MAX_SCORED_IN_PARTS))]
     groups = pd.DataFrame(predictor.scores(parts), parts["group"]).groupby(level=0)
-    return (
-        (groups.max() - groups.mean()).reindex(rows["group"]).set_axis(rows.index).add_prefix(SCORE)
-    )
+    whole = groups.mean() if predictor.card.unit == "word" else groups.max() - groups.mean()
+    return whole.reindex(rows["group"]).set_axis(rows.index).add_prefix(SCORE)
