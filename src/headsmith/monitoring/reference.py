@@ -74,7 +74,7 @@ def published(labels: Labels) -> pd.DataFrame:
 
 
 def scores(predictor: Predictor, rows: pd.DataFrame, labels: Labels) -> pd.DataFrame:
-    """For rows of `published`. An article has its best sentence's, and a sentence its words' mean."""
+    """For rows of `published`: an article's best sentence, or the mean of a sentence's words."""
     if predictor.card.unit == "headline":
         return pd.DataFrame(predictor.scores(rows), rows.index).add_prefix(SCORE)
     parts = labels.rows[labels.rows["group"].isin(rows["group"].tail(MAX_SCORED_IN_PARTS))]
