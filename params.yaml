@@ -29,7 +29,7 @@ split:
   seed: 0
 
 train:
-  encoder: null            # a Hugging Face name or a folder; null follows the language
+  encoder: null            # a Hugging Face name or a folder; null follows the language and task
   revision: null           # a commit or tag of a named encoder
   freeze: null             # word_embeddings, encoder or nothing; null is the first, and the
                            # whole encoder for key sentences
@@ -37,7 +37,7 @@ train:
   home_city: []            # one of those features: how its name begins, as [Helsinki, Helsingi]
   max_tokens: null         # of a text; null is 64, and 160 for compression
   epochs: null             # null is 2, and 4 for compression; the search starts from it and the rates
-  batch_size: 40           # headlines or sentences per step, over all devices
+  batch_size: null         # texts per step, over all devices; null is 40, and 32 for compression
   learning_rate: null      # the encoder's; null follows its width and the task
   head_learning_rate: 0.001
   dropout: null            # in the encoder; null is 0, which is quicker, and 0.1 for compression

@@ -44,8 +44,8 @@ class Bench:
         return {key: study[key] for key in ("articles", "sentences", "models", "dropped")}
 
 
-def release(workspace, task):
-    verdict = headsmith(workspace, "run", "--task", task)["tasks"][task]
+def release(workspace, task, *options):
+    verdict = headsmith(workspace, "run", "--task", task, *options)["tasks"][task]
     if verdict["outcome"] not in ("released", "unchanged"):
         raise SystemExit(f"The gate released nothing: {verdict}")
     return verdict
@@ -95,7 +95,8 @@ def compression(bench):
     The threshold is the best on the run's validation rows.
     """
     workspace = bench.workspace("writer", compressions="compression/train.csv.gz")
-    verdict = release(workspace, "compression")
+    # The test file is separate, so fewer of these rows need be held out.
+    verdict = release(workspace, "compression", "--set=split.max_groups=500")
     tagger = load(workspace).predictor("compression")
     held_out = pd.read_parquet(workspace / "reports/compression/details/predictions.parquet")
     cases = held_out.query("split == 'validation'")

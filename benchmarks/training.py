@@ -84,7 +84,7 @@ def main():
 
     params = Params.parse("", arguments.overrides)
     labels = cnn_labels(arguments.data, arguments.rows, params)
-    train = Params.parse(steps.prepare(params).training).train
+    train = Params.parse(steps.prepare(TASK.name, params).training).train
     encoders.load(train)  # Any download happens before the clock starts.
 
     started = time.perf_counter()

@@ -28,7 +28,7 @@ def prepare(task: str, params: str, data: str) -> NamedTuple(
         from headsmith.data import remote
 
         version = remote.resolve(data).data.only(tasks.named(task).tables)
-        return (*steps.prepare(steps.Params.parse(params)), version.model_dump_json())
+        return (*steps.prepare(task, steps.Params.parse(params)), version.model_dump_json())
 
 
 @component

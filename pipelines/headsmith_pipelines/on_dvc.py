@@ -65,7 +65,7 @@ def stage(name: str, task: str) -> None:
             given = os.environ.get(PARAMS_VARIABLE)
             params = Params.parse(given) if given else Params.read(Path("params.yaml"))
             at.plan.mkdir(parents=True, exist_ok=True)
-            for file, text in zip(PLAN_FILES, steps.prepare(params), strict=True):
+            for file, text in zip(PLAN_FILES, steps.prepare(task, params), strict=True):
                 (at.plan / file).write_text(text, encoding="utf-8")
         case "label":
             steps.label(task, Params.read(at.plan / PLAN_FILES.labelling), Path("data"), at.labels)

@@ -74,7 +74,7 @@ class TrainParams(Section):
     home_city: Names = ()
     max_tokens: Annotated[int, Field(ge=8, le=512)] | None = None
     epochs: PositiveInt | None = None
-    batch_size: PositiveInt = 40
+    batch_size: PositiveInt | None = None
     learning_rate: PositiveFloat | None = None
     head_learning_rate: PositiveFloat = 1e-3
     dropout: Annotated[float, Field(ge=0, lt=1)] | None = None

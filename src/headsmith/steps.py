@@ -31,8 +31,10 @@ class Plan(NamedTuple):
     code: str
 
 
-def prepare(params: Params) -> Plan:
-    encoder = params.train.encoder or languages.default_encoder(params.language)
+def prepare(task: str, params: Params) -> Plan:
+    encoder = params.train.encoder or languages.default_encoder(
+        params.language, tasks.named(task).unit
+    )
     settings = params.train.model_copy(update={"encoder": encoder}).pinned()
     params = params.model_copy(update={"train": settings})
     return Plan(
@@ -103,7 +105,7 @@ def train(task: str, params: Params, labels: Path, study: Path, model: Path) -> 
 
 def build(task: str, params: Params, made: Labels, folder: Path) -> Path:
     """Tune and train on labels that no engine made, as a study does. Returns the model's folder."""
-    params = Params.parse(prepare(params).training, ["tune.workers=1"])
+    params = Params.parse(prepare(task, params).training, ["tune.workers=1"])
     made.write(folder / "labels")
     tune(task, params, folder / "labels", folder / "study")
     train(task, params, folder / "labels", folder / "study", folder / "model")

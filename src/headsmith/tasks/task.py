@@ -19,7 +19,13 @@ from headsmith.params import Params, TrainParams
 from headsmith.tasks.labels import Labels
 
 # For the params that params.yaml leaves null.
-USUAL_TRAINING = {"freeze": "word_embeddings", "max_tokens": 64, "epochs": 2, "dropout": 0.0}
+USUAL_TRAINING = {
+    "freeze": "word_embeddings",
+    "max_tokens": 64,
+    "epochs": 2,
+    "batch_size": 40,
+    "dropout": 0.0,
+}
 
 
 @dataclass(frozen=True)

@@ -40,9 +40,10 @@ class Learner(LightningModule):
     ) -> None:
         super().__init__()
         self.network, self.params, self.referee = network, params, referee
+        assert params.batch_size and params.epochs, "fit.with_defaults comes first"
         per_device = math.ceil(params.batch_size / params.devices)
         self._training = Batcher(inputs, labels.to_train(), labels.axes, per_device)
-        self._plan = self._training.shuffled(params.epochs or 1, params.seed)
+        self._plan = self._training.shuffled(params.epochs, params.seed)
         self.steps_per_round = math.ceil(len(self._plan) / (ROUNDS * params.devices))
 
         cases = labels.of("validation")
