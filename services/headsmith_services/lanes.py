@@ -13,6 +13,8 @@ from typing import Any
 
 MAX_WAIT_SECONDS = 1.0
 MAX_BATCH = 128
+# Without this, a run of tiny jobs would make each character look slow.
+COST_OF_A_BATCH = 200
 # What is assumed of a unit of cost until some work has been timed, and how quickly that fades.
 FIRST_COST, FIRST_SECONDS, MEMORY = 1000.0, 0.05, 0.9
 
@@ -44,7 +46,9 @@ class Lane:
 
     async def ask(self, job: Job) -> Any:
         free = len(self._working) < self._workers
-        if not free and self._owed * self._seconds / self._cost > MAX_WAIT_SECONDS * self._workers:
+        wait = self._owed * self._seconds / self._cost / self._workers
+        # One large job is no overload, so the next in line is always taken.
+        if self._waiting and not free and wait > MAX_WAIT_SECONDS:
             raise Busy
         self._owed += job.cost
         self._waiting.append(job)
@@ -59,7 +63,7 @@ class Lane:
             cost = sum(job.cost for job in batch)
             await self._run(batch)
             self._owed -= cost
-            self._cost = MEMORY * self._cost + cost
+            self._cost = MEMORY * self._cost + cost + COST_OF_A_BATCH
             self._seconds = MEMORY * self._seconds + time.perf_counter() - started
         self._working.discard(asyncio.current_task())
 

@@ -40,7 +40,8 @@ class Learner(LightningModule):
     ) -> None:
         super().__init__()
         self.network, self.params, self.referee = network, params, referee
-        assert params.batch_size and params.epochs, "fit.with_defaults comes first"
+        assert params.batch_size, "fit.with_defaults fills these in"
+        assert params.epochs
         per_device = math.ceil(params.batch_size / params.devices)
         self._training = Batcher(inputs, labels.to_train(), labels.axes, per_device)
         self._plan = self._training.shuffled(params.epochs, params.seed)
