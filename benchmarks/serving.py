@@ -114,7 +114,7 @@ def overload(server, headlines, size=10):
 def soak(server, headlines, minutes=10):
     megabytes, statuses = [], Counter()
     for _ in range(minutes):
-        figures = asyncio.run(closed_loop(server.url, headlines, 8, 60))
+        figures = asyncio.run(closed_loop(server.url, headlines, 2, 60))
         statuses.update({name: figures[name] for name in list(figures)[3:]})
         workers = psutil.Process(server.pid).children(recursive=True)
         megabytes.append(round(sum(worker.memory_info().rss for worker in workers) / 1e6))

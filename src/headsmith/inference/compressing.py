@@ -25,7 +25,7 @@ def headlines(sentence: str, logits: Floats, max_characters: int) -> list[str]:
     """Distinct, with the longest first. There are none if nothing sound is short enough."""
     phrases, found = _phrases(prose.split(sentence)), []
     for leaning in LEANINGS:
-        chosen = likeliest(np.bincount(phrases, logits + leaning))
+        chosen = likeliest(np.bincount(phrases, logits + leaning).astype(float))
         kept = [at for at, phrase in enumerate(phrases) if phrase in chosen]
         if np.maximum(logits, 0).sum() - logits[kept].sum() <= MAX_REGRET:
             found.append(shortened(sentence, set(kept)))

@@ -79,5 +79,7 @@ def scores(predictor: Predictor, rows: pd.DataFrame, labels: Labels) -> pd.DataF
         return pd.DataFrame(predictor.scores(rows), rows.index).add_prefix(SCORE)
     parts = labels.rows[labels.rows["group"].isin(rows["group"].tail(MAX_SCORED_IN_PARTS))]
     groups = pd.DataFrame(predictor.scores(parts), parts["group"]).groupby(level=0)
-    whole = groups.mean() if predictor.card.unit == "word" else groups.max() - groups.mean()
+    whole: pd.DataFrame = (
+        groups.mean() if predictor.card.unit == "word" else groups.max() - groups.mean()
+    )
     return whole.reindex(rows["group"]).set_axis(rows.index).add_prefix(SCORE)
