@@ -90,19 +90,11 @@ def posts_alone(bench):
 
 
 def compression(bench):
-    """Micro F1 of kept tokens, where a token is a run of letters or digits, or one other mark.
-
-    The threshold is the best on the run's validation rows.
-    """
+    """Micro F1 of kept tokens, where a token is a run of letters or digits, or one other mark."""
     workspace = bench.workspace("writer", compressions="compression/train.csv.gz")
     # The test file is separate, so fewer of these rows need be held out.
     verdict = release(workspace, "compression", "--set=split.max_groups=500")
     tagger = load(workspace).predictor("compression")
-    held_out = pd.read_parquet(workspace / "reports/compression/details/predictions.parquet")
-    cases = held_out.query("split == 'validation'")
-    threshold = max(
-        np.linspace(-1, 1, 21), key=lambda t: f1_score(cases["truth"], cases["model"] > t)
-    )
     truth, kept = [], {"tagger": [], "protected": []}
     for sentence, short in pd.read_csv(bench.data / "compression/test.csv.gz").to_numpy():
         tokens = list(TOKEN.finditer(sentence))
@@ -110,7 +102,7 @@ def compression(bench):
         rows = context.word_rows([sentence])
         logits = tagger.scores(rows)["keep"]
         word_of = np.searchsorted(rows["start"], [token.start() for token in tokens], "right") - 1
-        tagged = set(np.flatnonzero(logits > threshold).tolist())
+        tagged = set(np.flatnonzero(logits > 0).tolist())
         choices = tagged, protection.protect(rows["word"], tagged)
         for name, words in zip(kept, choices, strict=True):
             kept[name] += [word in words for word in word_of]
