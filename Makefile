@@ -25,7 +25,7 @@ test: lint
 
 test-integration: $(INSTALLED)
 	scripts/install-servers
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile tests/integration
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile --no-loadscope-reorder tests/integration
 
 images: $(INSTALLED)
 	scripts/build-images

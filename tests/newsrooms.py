@@ -1,5 +1,6 @@
 """A simulated newsroom and a tiny encoder, for tests that train for real."""
 
+import contextlib
 import json
 import shutil
 import subprocess
@@ -8,9 +9,11 @@ from collections import Counter
 
 import pandas as pd
 
-from headsmith import workspace
+from headsmith import steps, workspace
 from headsmith.data.simulator import Newsroom, simulate
 from headsmith.data.simulator.filling import fill
+from headsmith.params import Params
+from headsmith_pipelines import on_dvc
 
 NEWSROOM = Newsroom(articles=1200, clicks=80_000, tests=500, promoted=0)
 WRITERS = Newsroom(articles=200, clicks=0, tests=0, promoted=200)
@@ -53,19 +56,23 @@ def copy(source, root):
 
 
 def release(source, root):
-    _run(copy(source, root), *HEADLINE_TASKS)
+    outcome = headsmith(copy(source, root), "run", *HEADLINE_TASKS, "--json").json
+    assert {task["outcome"] for task in outcome["tasks"].values()} == {"released"}, outcome
 
 
 def release_writers(root, encoder):
-    """On Kubeflow's engine. The demo's test runs these tasks on DVC."""
+    """By calling the steps, which saves a minute of starting processes."""
     settings = [f"train.encoder={encoder}", *QUICK, "tune.trials=0", "train.epochs=2"]
     fill(made := workspace.init(root, settings), WRITERS)
-    _run(made, "--task=key-sentences", "--task=compression", "--on=kfp-local")
-
-
-def _run(where, *arguments):
-    outcome = headsmith(where, "run", "--json", *arguments).json
-    assert {task["outcome"] for task in outcome["tasks"].values()} == {"released"}, outcome
+    params, tasks = Params.read(made.params), ("key_sentences", "compression")
+    with contextlib.chdir(root):
+        for task in tasks:
+            for stage in ("prepare", "label", "tune", "train", "evaluate", "drift"):
+                on_dvc.stage(stage, task)
+            at = on_dvc.Outputs.of(task)
+            steps.gate(task, params, at.labels, at.model, at.reports, at.drift, root / task)
+        verdicts = steps.release(params, [root / task for task in tasks])
+    assert {verdict.outcome for verdict in verdicts} == {"released"}, verdicts
 
 
 def headsmith(where, *arguments, fails=False, program="headsmith", **options):

@@ -7,6 +7,13 @@ from headsmith.params import Params
 from headsmith.registry.store import BENTO, Registry
 from integration.servers import control_plane, registry
 
+LONGEST = ("test_retraining.py", "test_packaging.py", "test_pipeline.py")
+
+
+def pytest_collection_modifyitems(items):
+    """These start first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture(scope="session")
 def s3(tmp_path_factory):

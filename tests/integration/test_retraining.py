@@ -42,6 +42,13 @@ def add(workspace, newsroom, task, spoil=None):
     return pd.read_parquet(files["articles"])["headline"]
 
 
+def answers_of(url):
+    # With a body, a request is never batched with the others, so its answer is exact.
+    question = {"headlines": ["Why buses stop"], "body": "Buses stop."}
+    [scored], [ranked] = (post(f"{url}/{path}", question)["results"] for path in ("score", "rank"))
+    return {"effectiveness": scored["p_clicks"], "ranking": ranked["score"]}
+
+
 @contextmanager
 def traffic(url):
     """Asks without a break. Yields the release of each answer, or the error."""
@@ -68,6 +75,7 @@ def test_a_shift_in_taste_reaches_the_service_without_a_dropped_request(workspac
     place = str(workspace.private / "predictions")
     with served(workspace.root) as url, traffic(url) as answers:
         headlines = add(workspace, MAY, task)
+        before = answers_of(url)
         ask(f"{url}/score", headlines)
         eventually(lambda: any(row["task"] == "effectiveness" for row in log.read(place)))
         quiet = headsmith(workspace, *RETRAIN, f"--on={engine}").json
@@ -80,9 +88,11 @@ def test_a_shift_in_taste_reaches_the_service_without_a_dropped_request(workspac
         assert "decay" in acted["tasks"][task]["findings"]
         assert acted["tasks"][task]["decision"].endswith("in production, as release 2."), acted
         eventually(lambda: answers[-1] == "2")
+        assert {name for name, now in answers_of(url).items() if now != before[name]} == {task}
 
         headsmith(workspace, "releases", "rollback")
         eventually(lambda: answers[-1] == "1")
+        assert answers_of(url) == before
     assert [release for release, _ in itertools.groupby(answers)] == ["1", "2", "1"]
     assert "clearly below" in (workspace.root / "reports/monitor/index.html").read_text()
 

@@ -1,18 +1,15 @@
+"""New data, shuffled labels and rollback on DVC are in tests/integration/test_retraining.py."""
+
 import json
 import os
 import shutil
 import sysconfig
 from importlib import resources
 
-import pandas as pd
 import pytest
 
 import newsrooms
-from headsmith import load
 from newsrooms import headsmith
-
-HEADLINES = ["Council approves the budget", "You won't believe what the council did next"]
-RANKING = ("run", "--task", "ranking", "--json", "--set", "tune.trials=0")
 
 
 @pytest.fixture
@@ -47,31 +44,6 @@ def test_changed_code_makes_every_stage_stale(workspace, tmp_path):
     dvc(workspace, "repro", "prepare@ranking", PYTHONPATH=str(source.parent))
     stale = json.loads(dvc(workspace, "status", "--json").stdout)
     assert {"label@ranking", "tune@ranking", "train@ranking", "evaluate@ranking"} <= set(stale)
-
-
-def test_new_data_retrains_and_a_rollback_restores_the_earlier_answers_exactly(workspace):
-    before = load(workspace.root)
-    drifted = ["--seed=1", "--start=2025-06-01", "--drift-from=0", "--tests=1500"]
-    headsmith(workspace, "simulate", *drifted, "--articles=1", "--clicks=0", "--promoted=0")
-    assert headsmith(workspace, *RANKING).json["tasks"]["ranking"]["outcome"] == "released"
-    after = load(workspace.root)
-    assert after.rank(HEADLINES)[0]["score"] != before.rank(HEADLINES)[0]["score"]
-    assert after.score(HEADLINES)[0]["p_clicks"] == before.score(HEADLINES)[0]["p_clicks"]
-
-    headsmith(workspace, "releases", "rollback")
-    assert load(workspace.root).rank(HEADLINES) == before.rank(HEADLINES)
-    assert headsmith(workspace, *RANKING).json["tasks"]["ranking"]["outcome"] == "rejected"
-
-
-def test_shuffled_labels_are_rejected_and_leave_production_alone(workspace, tmp_path):
-    tests = pd.read_parquet(workspace.data / "tests.parquet")
-    tests["headline"] = tests["headline"].sample(frac=1, random_state=0).to_numpy()
-    tests.to_parquet(workspace.data / "tests.parquet")
-    verdict = headsmith(workspace, *RANKING).json["tasks"]["ranking"]
-    assert verdict["outcome"] == "rejected"
-    assert verdict["reasons"][0].startswith("Not clearly better than chance")
-    listed = headsmith(workspace, "releases", "list", "--json").json
-    assert [entry["status"] for entry in listed] == ["rejected", "production"]
 
 
 def test_plain_dvc_passes_over_tasks_with_too_little_data_and_releases_nothing(empty_workspace):
