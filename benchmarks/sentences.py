@@ -23,7 +23,8 @@ from headsmith.tasks import alignment
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
 MAX_CHARACTERS = 90
-TO_READ = 30
+# The rules for cutting were written while reading others.
+TO_READ = slice(30, 60)
 
 
 class Bench:
@@ -110,7 +111,7 @@ def compression(bench):
 
 
 def suggestions(bench):
-    """From models trained on the other sets. Prints the top one for the first 30, to be read."""
+    """From models trained on the other sets. Prints the top one for 30 articles, to be read."""
     marked = {table: f"usatoday-cnn/{table}.jsonl.gz" for table in ("articles", "marks")}
     if not (bench.folder / "writer").exists():
         compression(bench)
@@ -120,7 +121,7 @@ def suggestions(bench):
         load(workspace),
         RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True),
     )
-    to_read = news.index[:TO_READ]
+    to_read = news.index[TO_READ]
     rows, strays = [], 0
     for number, title, body in news[["title", "text"]].itertuples():
         found = answering.suggest(body, max_characters=MAX_CHARACTERS)

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 import regex
 
-from headsmith.inference import cues, prose, protection
+from headsmith.inference import cues, prose, protection, soundness
 from headsmith.inference.inputs import Floats
 
 # Added to each word's log-odds. A longer headline has fewer cuts to go wrong, so those come first.
@@ -15,7 +15,6 @@ LEANINGS = (1, 0.3, -0.5, -1.5)
 COST_OF_A_CUT = 1.0
 # The most log-odds that a headline may give up, by keeping or dropping against the tagger's advice.
 MAX_REGRET = 6.0
-FEWEST_WORDS = 4
 SEPARATORS = protection.PAUSES - set("()")
 ASIDE = regex.compile(r"\([^()]*\)|（[^（）]*）")
 PAIRS = {"(": ")", "[": "]", "（": "）", **prose.QUOTES}
@@ -39,7 +38,7 @@ def shortened(sentence: str, kept: set[int]) -> str | None:
     spans, words = list(outside.values()), [span.of(sentence) for span in outside.values()]
     kept = {place for place, at in enumerate(outside) if at in kept}
     places = _tidy(words, protection.protect(words, kept))
-    return _join(sentence, spans, places) if _is_sound(words, places) else None
+    return _join(sentence, spans, places) if soundness.is_sound(words, places) else None
 
 
 def likeliest(logits: Floats) -> set[int]:
@@ -85,28 +84,6 @@ def _tidy(words: Sequence[str], kept: set[int]) -> list[int]:
         return {at - 1, at + 1} <= kept or any(map(cues.is_attribution, rest[-1:] + rest[:1]))
 
     return [at for n, at in enumerate(places) if words[at] not in SEPARATORS or separates(n, at)]
-
-
-def _is_sound(words: Sequence[str], kept: Sequence[int]) -> bool:
-    real = [at for at in kept if words[at][0].isalnum()]
-    if len(real) < FEWEST_WORDS:
-        return False
-    first, last = words[real[0]], words[real[-1]].casefold()
-    is_verb = first.islower() and (first.endswith("ed") or cues.is_attribution(first))
-    lost_its_subject = is_verb or (first in cues.OPENING and words[real[0] - 1] not in SEPARATORS)
-    dangles = last in cues.BINDING | cues.NEGATIONS | {"told"}
-    speaks = any(cues.is_first_person(words[at]) for at in real)
-    misjoined = any(_misjoins(words, *pair) for pair in pairwise(kept))
-    return not (lost_its_subject or cues.leans(first) or dangles or speaks or misjoined)
-
-
-def _misjoins(words: Sequence[str], before: int, after: int) -> bool:
-    """Whether the cut between these would hang what follows on the wrong word."""
-    cut = words[before + 1 : after]
-    if not any(word[0].isalnum() for word in cut) or cues.is_day(cut[-1]):
-        return False
-    # "Flown from [the hospital] in Omsk", or "arrested [in Tamil Nadu,] India".
-    return words[after] in cues.DEPENDENT or (cut[-1] == "," and "," not in (cut[0], words[before]))
 
 
 def _join(sentence: str, spans: Sequence[prose.Span], kept: Sequence[int]) -> str:

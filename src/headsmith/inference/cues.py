@@ -50,11 +50,15 @@ BINDING = _words("""
 """)
 # English words that begin a phrase which a sentence may be able to do without.
 OPENING = _words("""
-    in on at by for from with as after before during since until while when where because although
+    in on at by for from with after before during since until while when where because although
     though despite following including amid near over under across through via without which who
     and but according
 """)
 DEPENDENT = _words("and but or in at near from with which who")
+# What follows one of these in its clause limits it: "the first state [to ...]".
+LIMITED = _words("first last only too most least enough")
+AUXILIARIES = _words("is are was were has have had will would")
+SUBORDINATING = _words("that which who when while where after before because although and but as")
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday yesterday today tonight")
 # A sentence that begins with one of these leans on the sentence before.
 LEANING = _words("""
@@ -95,6 +99,10 @@ def leans(word: str) -> bool:
 
 def is_first_person(word: str) -> bool:
     return _bare(word) in ("i", "my", "we", "our")
+
+
+def is_limited(word: str) -> bool:
+    return word in LIMITED or is_negation(word) or (len(word) > 6 and word.endswith("est"))
 
 
 def is_day(word: str) -> bool:

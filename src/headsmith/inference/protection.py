@@ -29,7 +29,7 @@ def _needed(words: Sequence[str], kept: set[int]) -> Iterator[Sequence[int]]:
         if cues.is_number(word) and at in kept:
             yield _amount(words, at)
         elif word.casefold() in cues.CONDITIONS and kept:
-            yield range(at, min(_clause(words, at)[1] + 1, len(words)))
+            yield range(at, min(clause(words, at)[1] + 1, len(words)))
         elif (negates(words, at) or cues.is_hedge(word)) and kept.intersection(_scope(words, at)):
             yield [at]
         elif _attributes(words, at):
@@ -46,7 +46,7 @@ def negates(words: Sequence[str], at: int) -> bool:
 
 def _attribution(words: Sequence[str], verb: int) -> tuple[range, range]:
     """The words that say who claims something, and those of the claim."""
-    start, end = _clause(words, verb)
+    start, end = clause(words, verb)
     rest = range(verb + 1, len(words))
     if start == verb == end - 1:
         # "The mayor, who is 60, said: ..."
@@ -71,7 +71,7 @@ def _attributes(words: Sequence[str], at: int) -> bool:
     return cues.is_attribution(words[at]) and not idle
 
 
-def _clause(words: Sequence[str], at: int) -> tuple[int, int]:
+def clause(words: Sequence[str], at: int) -> tuple[int, int]:
     start, end = at, at + 1
     while start and words[start - 1] not in PAUSES:
         start -= 1
@@ -82,7 +82,7 @@ def _clause(words: Sequence[str], at: int) -> tuple[int, int]:
 
 def _scope(words: Sequence[str], at: int) -> range:
     """What a negation or hedge bears on: the next words, or in Japanese those before."""
-    start, end = _clause(words, at)
+    start, end = clause(words, at)
     if JAPANESE.match(words[at]):
         return range(max(start, at - 2), at)
     return range(at + 1, min(end, at + 1 + SCOPE))
