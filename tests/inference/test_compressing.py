@@ -68,6 +68,8 @@ def test_what_changes_the_meaning_is_put_back(marked, headline):
         "The butterflies counted over winter[ in Mexico were more than ever].",
         "A road accident followed [by a fire ]killed five children.",
         "A jackal died eating a bomb embedded[ in meat].",
+        "The second Student Olympiad[ in Neurosurgery took place in April].",
+        "Scientists are using natural adhesives made[ by slugs].",
         "Navalny was flown [from the hospital ]in Omsk.",
         "Police arrested twelve people [in Tamil Nadu, ]India.",
     ],

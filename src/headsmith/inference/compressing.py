@@ -58,7 +58,8 @@ def _phrases(words: Sequence[str]) -> list[int]:
     opens = [
         word in protection.PAUSES
         or before in protection.PAUSES
-        or cues.is_day(before)
+        or (cues.is_day(before) and word not in cues.DAYPARTS)
+        or before in cues.DAYPARTS
         or (before.casefold() not in cues.BINDING and (word in cues.OPENING or cues.is_day(word)))
         for before, word in pairwise(["", *words])
     ]

@@ -58,8 +58,14 @@ DEPENDENT = _words("and but or in at near from with which who")
 # What follows one of these in its clause limits it: "the first state [to ...]".
 LIMITED = _words("first last only too most least enough")
 AUXILIARIES = _words("is are was were has have had will would")
+IRREGULAR = _words("""
+    said took made held won lost found left began became came went gave got saw told met led fell
+    rose broke shot struck caught hit set put cut sold paid sent ran
+""")
+CAUSAL = _words("because although when")
 SUBORDINATING = _words("that which who when while where after before because although and but as")
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday yesterday today tonight")
+DAYPARTS = _words("morning afternoon evening night")
 # A sentence that begins with one of these leans on the sentence before.
 LEANING = _words("""
     he she it they we i you his her its their our my this that these those such there both some
@@ -107,6 +113,11 @@ def is_limited(word: str) -> bool:
 
 def is_day(word: str) -> bool:
     return word.casefold() in DAYS
+
+
+def is_verb(word: str) -> bool:
+    """As far as its spelling tells."""
+    return word in AUXILIARIES or word in IRREGULAR or (word.islower() and word.endswith("ed"))
 
 
 def is_number(word: str) -> bool:

@@ -15,7 +15,7 @@ def is_sound(words: Sequence[str], kept: Sequence[int]) -> bool:
     if len(real) < FEWEST_WORDS:
         return False
     first, last = words[real[0]], words[real[-1]].casefold()
-    is_verb = first.islower() and (first.endswith("ed") or cues.is_attribution(first))
+    is_verb = first.islower() and (first.endswith(("ed", "ing")) or cues.is_attribution(first))
     begins_badly = is_verb or cues.leans(first) or first in cues.OPENING
     dangles = last in cues.BINDING | cues.NEGATIONS | {"told"}
     speaks = any(cues.is_first_person(words[at]) for at in real)
@@ -25,7 +25,15 @@ def is_sound(words: Sequence[str], kept: Sequence[int]) -> bool:
         if any(map(str.isalnum, words[a + 1 : b]))
     ]
     broken = any(_splits_a_clause(words, *cut) or _misjoins(words, *cut) for cut in cuts)
-    return not (begins_badly or dangles or speaks or broken)
+    return not (begins_badly or dangles or speaks or broken or _lost_its_verb(words, real))
+
+
+def _lost_its_verb(words: Sequence[str], kept: Sequence[int]) -> bool:
+    """Whether the last clause, as "because the files [were open]", ends before its verb."""
+    opens = max((n for n, at in enumerate(kept) if words[at] in cues.CAUSAL), default=0)
+    own = [words[at] for at in kept[opens:]]
+    has_one = any(cues.is_verb(word) or (word.islower() and word.endswith("s")) for word in own[1:])
+    return not has_one and any(map(cues.is_verb, words[kept[-1] + 1 :]))
 
 
 def _splits_a_clause(words: Sequence[str], start: int, end: int) -> bool:
@@ -34,9 +42,11 @@ def _splits_a_clause(words: Sequence[str], start: int, end: int) -> bool:
     lost = list(
         takewhile(lambda word: word not in cues.SUBORDINATING, words[start : min(end, clause[1])])
     )
+    left = words[clause[0] : start]
     if not lost or any(map(cues.is_day, lost[:2])):
         return False
-    left = words[clause[0] : start]
+    if lost[0] == "by" and not any(word in cues.AUXILIARIES for word in left[-3:]):
+        return True
     # "A bomb embedded [in meat]".
     if left[-1].endswith("ed") and "".join(left[-3:-2]) in ("a", "an", "the") and start > 3:
         return True
@@ -55,5 +65,5 @@ def _misjoins(words: Sequence[str], start: int, end: int) -> bool:
     if len(cut) > LONGEST_CUT or (before.endswith("ed") and after.endswith("ed")):
         return True
     # "Flown from [the hospital] in Omsk", or "arrested [in Tamil Nadu,] India".
-    hangs = after in cues.DEPENDENT or (cut[-1] == "," and "," not in (cut[0], before))
+    hangs = after in cues.DEPENDENT or (cut[-1] in ",:" and "," not in (cut[0], before))
     return hangs and not cues.is_day(cut[-1])
