@@ -24,7 +24,7 @@ from headsmith.tasks import alignment
 TOKEN = re.compile(r"\w+|[^\w\s]")
 MAX_CHARACTERS = 90
 # The rules for cutting were written while reading others.
-TO_READ = slice(60, 90)
+TO_READ = slice(90, 120)
 
 
 class Bench:

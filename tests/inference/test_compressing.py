@@ -81,8 +81,10 @@ def test_a_cut_that_breaks_the_sentence_makes_no_headline(marked):
 def test_a_phrase_is_kept_or_dropped_whole_and_the_result_must_fit():
     sentence = "The code hosting website GitHub blocked access on Friday"
     logits = np.array([3, 3, 3, -3, 3, 3, 3, -3, -3])
-    assert compressing.headlines(sentence, logits, 90) == [sentence.removesuffix(" on Friday")]
-    assert compressing.headlines(sentence, logits, 40) == []
+    assert list(compressing.headlines(sentence, logits, 90)) == [
+        sentence.removesuffix(" on Friday")
+    ]
+    assert compressing.headlines(sentence, logits, 40) == {}
 
 
 @given(st.lists(st.floats(-4, 4), min_size=1, max_size=7))

@@ -13,22 +13,25 @@ from headsmith.inference.inputs import Floats
 LEANINGS = (1, 0.3, -0.5, -1.5)
 # Each cut is a chance to break the grammar, so it must earn this much in log-odds.
 COST_OF_A_CUT = 1.0
-# The most log-odds that a headline may give up, by keeping or dropping against the tagger's advice.
-MAX_REGRET = 6.0
 SEPARATORS = protection.PAUSES - set("()")
 ASIDE = regex.compile(r"\([^()]*\)|（[^（）]*）")
 PAIRS = {"(": ")", "[": "]", "（": "）", **prose.QUOTES}
 
 
-def headlines(sentence: str, logits: Floats, max_characters: int) -> list[str]:
-    """Distinct, with the longest first. There are none if nothing sound is short enough."""
-    phrases, found = _phrases(prose.split(sentence)), []
+def headlines(sentence: str, logits: Floats, max_characters: int) -> dict[str, float]:
+    """Those that are sound and fit, longest first, each with its doubt.
+
+    That is the number of words that the tagger expects to be wrongly kept or dropped in it.
+    """
+    words, chances = prose.split(sentence), (1 + np.tanh(logits / 2)) / 2
+    phrases, found = _phrases(words), {}
     for leaning in LEANINGS:
         chosen = likeliest(np.bincount(phrases, logits + leaning).astype(float))
-        kept = [at for at, phrase in enumerate(phrases) if phrase in chosen]
-        if np.maximum(logits, 0).sum() - logits[kept].sum() <= MAX_REGRET:
-            found.append(shortened(sentence, set(kept)))
-    return [text for text in dict.fromkeys(found) if text and len(text) <= max_characters]
+        kept = protection.protect(words, {at for at, p in enumerate(phrases) if p in chosen})
+        if (text := shortened(sentence, kept)) and len(text) <= max_characters:
+            lettered = (at for at, word in enumerate(words) if word[0].isalnum())
+            found[text] = float(sum(abs((at in kept) - chances[at]) for at in lettered))
+    return found
 
 
 def shortened(sentence: str, kept: set[int]) -> str | None:

@@ -17,7 +17,7 @@ def is_sound(words: Sequence[str], kept: Sequence[int]) -> bool:
     first, last = words[real[0]], words[real[-1]].casefold()
     is_verb = first.islower() and (first.endswith(("ed", "ing")) or cues.is_attribution(first))
     begins_badly = is_verb or cues.leans(first) or first in cues.OPENING
-    dangles = last in cues.BINDING | cues.NEGATIONS | {"told"}
+    dangles = last in cues.BINDING | cues.NEGATIONS | {"told", "shortly", "just", "soon"}
     speaks = any(cues.is_first_person(words[at]) for at in real)
     cuts = [
         (a + 1, b)

@@ -13,6 +13,8 @@ from headsmith.inference.predictor import Predictor
 # How many sentences to draw on, and how many to try in order to find them.
 SOURCES, TRIED = 3, 12
 FROM_EACH = 2
+# Beyond this, about half of the compressions are broken.
+MAX_DOUBT = 5.0
 FEWEST_WORDS = 5
 
 
@@ -32,8 +34,17 @@ def candidates(
     usable = [sentence for sentence in by_score if _can_stand_alone(sentence["text"])][:TRIED]
     if not usable:
         return []
-    found = [group for group in _compressed(usable, tagger, max_characters) if group][:SOURCES]
-    made = [candidate for group in found for candidate in group]
+    options = list(_compressed(usable, tagger, max_characters))
+    doubts = [doubt for headlines in options for doubt in headlines.values()]
+    # A tagger that is unsure of everything still offers its best.
+    bearable = max(MAX_DOUBT, min(doubts, default=0))
+    sure = [
+        [Candidate(text, source) for text, doubt in headlines.items() if doubt <= bearable]
+        for source, headlines in zip(usable, options, strict=True)
+    ]
+    made = [
+        candidate for some in list(filter(None, sure))[:SOURCES] for candidate in some[:FROM_EACH]
+    ]
     if chat:
         sources = usable[:SOURCES]
         written = chat.headlines([source["text"] for source in sources], SOURCES, max_characters)
@@ -46,14 +57,13 @@ def candidates(
 
 def _compressed(
     sentences: Sequence[dict[str, Any]], tagger: Predictor, max_characters: int
-) -> Iterator[list[Candidate]]:
+) -> Iterator[dict[str, float]]:
     rows = context.word_rows([sentence["text"] for sentence in sentences])
     starts = np.flatnonzero(np.equal(rows["position"], 0))
     for sentence, logits in zip(
         sentences, np.split(tagger.scores(rows)["keep"], starts[1:]), strict=True
     ):
-        texts = compressing.headlines(sentence["text"], logits, max_characters)
-        yield [Candidate(text, sentence) for text in texts[:FROM_EACH]]
+        yield compressing.headlines(sentence["text"], logits, max_characters)
 
 
 def _can_stand_alone(sentence: str) -> bool:
