@@ -82,4 +82,4 @@ def scores(predictor: Predictor, rows: pd.DataFrame, labels: Labels) -> pd.DataF
     whole: pd.DataFrame = (
         groups.mean() if predictor.card.unit == "word" else groups.max() - groups.mean()
     )
-    return whole.reindex(rows["group"]).set_axis(rows.index).add_prefix(SCORE)
+    return pd.DataFrame(whole.reindex(rows["group"])).set_axis(rows.index).add_prefix(SCORE)
