@@ -8,7 +8,7 @@ from headsmith.inference import checks
 
 MAX_HEADLINES, MAX_EXPLAINED = 1000, 20
 # Less than the command line takes, so that any request can finish in its time.
-MAX_BODY_CHARACTERS = 200_000
+MAX_BODY_CHARACTERS = 100_000
 
 Headline = Annotated[str, Field(max_length=checks.MAX_HEADLINE_CHARACTERS, pattern=r"\S")]
 Body = Annotated[str, Field(max_length=MAX_BODY_CHARACTERS, pattern=r"\S")]

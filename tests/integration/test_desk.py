@@ -152,7 +152,7 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_spec(servi
 
 
 def test_sigterm_finishes_the_request_in_flight(all_models, tmp_path):
-    body = {"body": "\n".join([DRAFT] * (199_000 // (len(DRAFT) + 1)))}
+    body = {"body": "\n".join([DRAFT] * (99_000 // (len(DRAFT) + 1)))}
     with bento(SERVICE, tmp_path, HEADSMITH_MODELS=all_models) as server:
         connection = http.client.HTTPConnection(server.url.removeprefix("http://"))
         connection.request(
@@ -160,5 +160,5 @@ def test_sigterm_finishes_the_request_in_flight(all_models, tmp_path):
         )
         post(f"{server.url}/rank", {"headlines": ["Asked later, so the other has been taken in"]})
         server.terminate()
-        assert len(json.load(connection.getresponse())["results"]) > 1000
+        assert len(json.load(connection.getresponse())["results"]) > 500
         assert server.wait(30) == 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,10 @@ def newest(rows: pd.DataFrame, days: int, at_least: int) -> pd.DataFrame:
     return rows.tail(max(int(recent.sum()), at_least))
 
 
-def horizon(times: "pd.Series[pd.Timestamp]") -> Any:
+def horizon(times: "pd.Series[pd.Timestamp]") -> datetime:
     """The newest time that can be believed. A few rows long after all the others are mistakes."""
     last = times.nlargest(FEWEST_ROWS).sort_values()
-    return last[~(last.diff() > LONGEST_GAP).cummax()].max()
+    return cast(datetime, last[~(last.diff() > LONGEST_GAP).cummax()].max())
 
 
 def periods(times: "pd.Series[pd.Timestamp]", days: int) -> Positions:
