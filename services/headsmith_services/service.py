@@ -1,5 +1,6 @@
 """The BentoML service: the API and the desk, behind their guards."""
 
+import sys
 from typing import Any
 
 import bentoml
@@ -15,11 +16,15 @@ MAX_BODY_BYTES = 1_000_000
 @bentoml.service(
     name="headsmith",
     traffic={"timeout": 20, "max_concurrency": 256},
+    # Nothing collects its traces.
+    tracing={"excluded_urls": ".*"},
     logging={"access": {"enabled": False}},
 )
 class Headsmith:
     def __init__(self) -> None:
         """Until this returns, the service is not ready."""
+        # Between batches the models' thread needs the GIL, and by default waits 5 ms for it.
+        sys.setswitchinterval(0.0005)
         self._answering = api.app.state.answering = Answering()
 
     @bentoml.on_shutdown

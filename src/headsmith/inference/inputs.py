@@ -16,7 +16,7 @@ Positions = NDArray[np.integer[Any]]
 Unit = Literal["headline", "sentence", "word"]
 """What a row is. It is also the name of the column that holds its text."""
 
-BATCH_SIZE = 64
+BATCH_SIZE = 16
 # A longer article is read in sections, so that memory stays bounded.
 SECTION_SENTENCES = 300
 
