@@ -12,7 +12,6 @@ from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from headsmith import __version__
 from headsmith.errors import HeadsmithError
 from headsmith_services import schemas
 from headsmith_services.answering import Answering
@@ -34,7 +33,7 @@ REFUSALS = {
 logger = logging.getLogger("bentoml.headsmith")
 app = FastAPI(
     title="Headsmith",
-    version=__version__,
+    version="1",
     description="Where the service has API keys, send one as `Authorization: Bearer KEY`.",
     openapi_url="/docs.json",
     # Their pages would load scripts from elsewhere.
