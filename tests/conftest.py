@@ -24,6 +24,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Workers start on different halves, so that one needn't wait while the other trains this."""
+    items.sort(key=lambda item: "released" not in item.fixturenames)
+
+
 @pytest.fixture
 def empty_workspace(tmp_path):
     return workspace.init(tmp_path / "newsroom")

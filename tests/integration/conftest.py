@@ -10,9 +10,10 @@ from integration.servers import control_plane, registry
 LONGEST = ("test_retraining.py", "test_packaging.py", "test_pipeline.py")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """These start first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.name not in LONGEST)
+    items.sort(key=lambda item: (item.path.name not in LONGEST, item.location[:2]))
 
 
 @pytest.fixture(scope="session")

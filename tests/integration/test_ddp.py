@@ -24,7 +24,7 @@ def test_two_cpu_processes_train_prune_and_write_one_model(
 
     labels, model = tmp_path / "labels", tmp_path / "model"
     ranking_labels.write(labels)
-    (tmp_path / "study.json").write_text(json.dumps({"best": {}}))
+    (tmp_path / "study.json").write_text(json.dumps({"best": {}, "trials": []}))
     steps.train("ranking", params, labels, tmp_path, model)
     assert list(tmp_path.rglob("*.onnx")) == [model / "model.onnx"]
     assert not list(tmp_path.rglob("*.ckpt"))

@@ -22,8 +22,12 @@ CLUSTER = [
 ]
 
 
-def compiled(folder, overrides=()):
-    on_kubeflow.compile_to(folder / "p.yaml", Params.parse("", overrides), TASKS, "s3://data/dvc")
+# KFP reads the whole call stack for each setting of each pod, which under pytest is slow.
+FEW = ["key_sentences"]
+
+
+def compiled(folder, overrides=(), tasks=FEW):
+    on_kubeflow.compile_to(folder / "p.yaml", Params.parse("", overrides), tasks, "s3://data/dvc")
     return list(yaml.safe_load_all((folder / "p.yaml").read_text()))
 
 
@@ -60,7 +64,7 @@ def test_dvc_and_kfp_have_the_same_graph_up_to_the_reports(tmp_path):
         for task in TASKS
     }
 
-    tasks = compiled(tmp_path)[0]["root"]["dag"]["tasks"]
+    tasks = compiled(tmp_path, tasks=TASKS)[0]["root"]["dag"]["tasks"]
     on_kfp = {
         task["taskInfo"]["name"]: {
             tasks[d]["taskInfo"]["name"] for d in task.get("dependentTasks", ())
@@ -88,7 +92,7 @@ def test_only_tune_and_train_ask_for_gpus(steps):
         assert pod["tolerations"][0]["key"] == "nvidia.com/gpu"
         assert pod["emptyDirMounts"][0]["mountPath"] == "/dev/shm"
         assert pod["pvcMount"][0]["mountPath"] == "/models"
-    assert [kind for kind, *_ in steps].count("tune") == 3 * len(TASKS)
+    assert [kind for kind, *_ in steps].count("tune") == 3
 
 
 def test_gpu_pods_train_on_all_their_gpus_or_fail(spec):
@@ -140,15 +144,13 @@ def test_an_encoder_folder_on_this_machine_is_refused(tmp_path):
 
 def test_the_monitor_trains_each_task_only_when_it_is_due(tmp_path):
     file = tmp_path / "p.yaml"
-    on_kubeflow.compile_to(
-        file, Params.parse("", CLUSTER), TASKS, "s3://data/dvc", monitoring.build
-    )
+    on_kubeflow.compile_to(file, Params.parse("", CLUSTER), FEW, "s3://data/dvc", monitoring.build)
     pipeline, platform = yaml.safe_load_all(file.read_text())
     assert pipeline["root"]["inputDefinitions"]["parameters"]["params"]["defaultValue"] == ""
     branches = pipeline["root"]["dag"]["tasks"]
     assert not branches.pop("monitor")["cachingOptions"]
     conditions = [branch for branch in branches.values() if "triggerPolicy" in branch]
-    for task, branch in zip(TASKS, conditions, strict=True):
+    for task, branch in zip(FEW, conditions, strict=True):
         assert branch["triggerPolicy"]["condition"].endswith("-Output'] != ''")
         inner = pipeline["components"][branch["componentRef"]["name"]]["dag"]["tasks"].values()
         uncached = {step["taskInfo"]["name"] for step in inner if not step["cachingOptions"]}

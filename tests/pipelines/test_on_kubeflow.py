@@ -173,7 +173,8 @@ def test_a_registry_in_a_local_folder_is_refused(kubeflow, run):
     assert kubeflow.requests == {}
 
 
-def test_scheduling_again_replaces_the_recurring_run(kubeflow):
+def test_scheduling_again_replaces_the_recurring_run(kubeflow, monkeypatch):
+    monkeypatch.setattr(on_kubeflow, "TASKS", ["ranking"])
     params = Params.parse("", [f"kubeflow.host={kubeflow.url}", f"registry={kubeflow.url}"])
     on_kubeflow.schedule(params, "s3://data/dvc", "0 5 * * *")
     link = on_kubeflow.schedule(params, "s3://data/dvc", "30 */6 * * mon-fri")

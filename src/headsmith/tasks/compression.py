@@ -63,11 +63,14 @@ def _given(connection: Connection, params: Params, dropped: Counter[str]) -> Ite
 def _from_headlines(connection: Connection, params: Params, dropped: Counter[str]) -> Iterator[Any]:
     newest = """
         SELECT article_id, published_at, headline, left(body, ?) FROM articles
-        WHERE body IS NOT NULL ORDER BY published_at DESC, article_id
+        ORDER BY published_at DESC, article_id
     """
     reach = OPENING_SENTENCES * prose.MAX_SENTENCE_CHARACTERS
     found = 0
     for id, time, headline, body in connection.execute(newest, [reach]).fetchall():
+        if not body:
+            dropped["article has no body"] += 1
+            continue
         if found == MAX_HEADLINES:
             dropped[f"older than the newest {MAX_HEADLINES:,} headlines that were used"] += 1
             continue
