@@ -15,7 +15,7 @@ from headsmith.progress import say
 
 app = typer.Typer()
 
-QUICK = ("tune.trials=2", "tune.minutes=0.5")
+QUICK = ("tune.trials=0",)
 WORDINGS = (
     "Council approves new flood barrier for the harbour",
     "You won't believe what the council just decided about the harbour",
