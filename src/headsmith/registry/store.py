@@ -7,9 +7,10 @@ A release is a model version. Its facts are one JSON tag, so they change in a si
 import json
 import logging
 import os
+import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +34,10 @@ ALIAS = "production"
 FACTS = "headsmith.entry"
 BENTO = "bento.tar"
 NOT_FOUND = ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
+FACTS_BY_ALIAS = """
+    SELECT value FROM registered_model_aliases JOIN model_version_tags USING (name, version)
+    WHERE name = ? AND alias = ? AND key = ?
+"""
 
 
 class Registry:
@@ -73,18 +78,10 @@ class Registry:
         return sorted(entries, key=lambda entry: -int(entry.release))
 
     def production(self) -> Entry | None:
-        from mlflow.exceptions import MlflowException
-
         if self._is_empty():
             return None
-        with self.calling():
-            try:
-                version = self._client.get_model_version_by_alias(NAME, ALIAS)
-            except MlflowException as error:
-                if error.error_code in NOT_FOUND:
-                    return None
-                raise
-        return _parse(version.tags[FACTS]).model_copy(update={"status": "production"})
+        facts = self._production_in(self._folder) if self._folder else self._production_by_mlflow()
+        return _parse(facts).model_copy(update={"status": "production"}) if facts else None
 
     def get(self, release: str | int) -> Entry:
         for entry in self.entries():
@@ -194,6 +191,26 @@ class Registry:
         # The first connection creates the schema, which two processes must not do at once.
         with FileLock(self._folder / "schema.lock"):
             return MlflowClient(uri, uri)
+
+    def _production_in(self, folder: Path) -> str | None:
+        """Every answer starts here, and importing MLflow would take longer than all the rest."""
+        try:
+            with closing(sqlite3.connect(folder / "mlflow.db", timeout=30)) as database:
+                rows = database.execute(FACTS_BY_ALIAS, (NAME, ALIAS, FACTS)).fetchall()
+        except sqlite3.DatabaseError:  # MLflow may be making its tables, or can say what is wrong.
+            return self._production_by_mlflow()
+        return str(rows[0][0]) if rows else None
+
+    def _production_by_mlflow(self) -> str | None:
+        from mlflow.exceptions import MlflowException
+
+        with self.calling() as client:
+            try:
+                return str(client.get_model_version_by_alias(NAME, ALIAS).tags[FACTS])
+            except MlflowException as error:
+                if error.error_code in NOT_FOUND:
+                    return None
+                raise
 
     def _is_empty(self) -> bool:
         return self._folder is not None and not (self._folder / "mlflow.db").exists()
