@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -131,6 +132,7 @@ def _divide(release: Release, questions: list[Question], results: list[Any]) -> 
     return [{"release": release.name, "results": results[a:b]} for a, b in pairwise(ends)]
 
 
+@lru_cache
 def _quality(model: Path) -> dict[str, Any]:
     figures = json.loads((model / "reports/figures.json").read_text())["all"]
     accuracies = {

@@ -2,8 +2,9 @@
 
 from contextlib import chdir
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -21,15 +22,7 @@ SURVEYS = Path("surveys")
 @app.command()
 def effectiveness(overrides: Overrides = None, as_json: Json = False) -> None:
     """Write the headline-effectiveness paper's tables, as HTML and JSON."""
-    workspace, params = here(overrides)
-
-    from headsmith import steps
-    from headsmith.studies.effectiveness import study
-
-    build = partial(steps.build, "effectiveness", params)
-    with workspace.exclusive(), chdir(workspace.root):
-        results = study.run(params, workspace.data, build, EFFECTIVENESS)
-    page = workspace.root / EFFECTIVENESS / "report.html"
+    results, page = _conduct("effectiveness", EFFECTIVENESS, overrides)
     if as_json:
         printing.document(results | {"report": page})
         return
@@ -51,15 +44,7 @@ def effectiveness(overrides: Overrides = None, as_json: Json = False) -> None:
 @app.command()
 def key_sentences(overrides: Overrides = None, as_json: Json = False) -> None:
     """Compare the key-sentence paper's model with Headsmith's, in four folds."""
-    workspace, params = here(overrides)
-
-    from headsmith import steps
-    from headsmith.studies.key_sentences import study
-
-    build = partial(steps.build, "key_sentences", params)
-    with workspace.exclusive(), chdir(workspace.root):
-        results = study.run(params, workspace.data, build, KEY_SENTENCES)
-    page = workspace.root / KEY_SENTENCES / "report.html"
+    results, page = _conduct("key_sentences", KEY_SENTENCES, overrides)
     if as_json:
         printing.document(results | {"report": page})
         return
@@ -128,3 +113,15 @@ def journalists(
     for note in results["notes"]:
         printing.line(note)
     printing.line(f"On {results['headlines']} headlines. The full comparison: {page}")
+
+
+def _conduct(task: str, folder: Path, overrides: list[str] | None) -> tuple[dict[str, Any], Path]:
+    """The results of a task's study, and its page."""
+    workspace, params = here(overrides)
+
+    from headsmith import steps
+
+    study = import_module(f"headsmith.studies.{task}.study")
+    with workspace.exclusive(), chdir(workspace.root):
+        results = study.run(params, workspace.data, partial(steps.build, task, params), folder)
+    return results, workspace.root / folder / "report.html"

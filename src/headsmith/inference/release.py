@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -112,6 +113,10 @@ class Release:
             self._predictors[task] = Predictor(self.folder / task)
         return self._predictors[task]
 
+    @cached_property
+    def _language(self) -> str:
+        return Card.read(self.folder / self.tasks[0]).language
+
     def _appeal(self, texts: list[str]) -> list[float] | None:
         if "ranking" in self.tasks:
             return [result["score"] for result in self.rank(texts)]
@@ -129,8 +134,7 @@ class Release:
         self, texts: list[str], fields: Iterable[dict[str, Any]], body: str | None
     ) -> list[dict[str, Any]]:
         if body is not None:
-            language = Card.read(self.folder / self.tasks[0]).language
-            article = fidelity.Article(checks.body(body), language)
+            article = fidelity.Article(checks.body(body), self._language)
             fields = [
                 f | {"warnings": article.warnings(t)} for f, t in zip(fields, texts, strict=True)
             ]

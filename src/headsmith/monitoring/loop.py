@@ -47,10 +47,12 @@ def check(
             made = _decide(registry, made, task, params, act)
         previous = next(iter(journal.newest(1)), None)
         made = journal.save(made)
-    made = _announce(journal, made, previous)
-    page.write(made, examined, journal.newest(page.HISTORY), reports)
-    if made.doing("rolled_back"):
-        deployment.follow(registry)
+    try:
+        if made.doing("rolled_back"):
+            deployment.follow(registry)
+    finally:
+        made = _announce(journal, made, previous)
+        page.write(made, examined, journal.newest(page.HISTORY), reports)
     return made
 
 

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,11 @@ from headsmith.evaluation import baselines
 from headsmith.inference.predictor import Predictor
 from headsmith.params import DECISIVE, Params
 from headsmith.progress import say
+from headsmith.studies import Build
 from headsmith.studies.effectiveness import charts, classifiers, sampling, settings, survey
 from headsmith.studies.effectiveness.questions import AVERAGING, Question
 from headsmith.studies.effectiveness.representations import BERTS, Representations
 from headsmith.studies.effectiveness.settings import Setting
-from headsmith.tasks.labels import Labels
 
 MODELS = {
     **{
@@ -32,9 +32,6 @@ MODELS = {
 }
 # The paper's journalists faced the first. The others stand in where its encoder is left out.
 CONTENDERS = ("language_features", "multilingual_features", "features")
-
-Build = Callable[[Labels, Path], Path]
-"""Trains Headsmith's own model on these labels in this folder, and returns where the model is."""
 Answered = dict[Question, pd.DataFrame]
 """Each question's examples, with a column of each model's answers on the test rows."""
 

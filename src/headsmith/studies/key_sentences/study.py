@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from headsmith.inference import answers, prose
 from headsmith.inference.predictor import Predictor
 from headsmith.params import DECISIVE, Params
 from headsmith.progress import say
+from headsmith.studies import Build
 from headsmith.studies.key_sentences import figures, recurrent, word_vectors
 from headsmith.tasks import labelling, splits
 from headsmith.tasks.key_sentences import KEY_SENTENCES
@@ -29,9 +29,6 @@ MODELS = {
     "by_position": "Position",
     "random": "Random",
 }
-
-Build = Callable[[Labels, Path], Path]
-"""Trains Headsmith's own model on these labels in this folder, and returns where the model is."""
 
 
 def run(params: Params, data: Path, build: Build, folder: Path) -> dict[str, Any]:
