@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from headsmith import __version__, fingerprints, languages, tasks
+from headsmith.data import tables
 from headsmith.params import DECISIVE, Params, TrainParams
 from headsmith.progress import say
 from headsmith.registry import deployment, promotion
@@ -47,7 +48,7 @@ def prepare(task: str, params: Params) -> Plan:
 def label(task: str, params: Params, data: Path, labels: Path) -> None:
     """Turn reader behaviour into labels."""
     labels.mkdir(parents=True, exist_ok=True)
-    if reason := tasks.named(task).lacks(labelling.tables_in(data)):
+    if reason := tasks.named(task).lacks(tables.present(data)):
         (labels / SKIPPED).write_text(reason)
         return
     made = labelling.label(tasks.named(task), params, data).teachable()

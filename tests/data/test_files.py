@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+from headsmith.data.importing import import_files
 from headsmith.errors import HeadsmithError
 
 CLEAN = 'article_id,headline,published_at\n007,"Café, closed",2025-01-14\n8,Rain,\n'
@@ -32,6 +33,10 @@ SAME_TABLE = {
     "007;Café, closed;14.1.2025\r\n;;\r\n  \r\n8; Rain ;\r\n",
     "endings.csv": '"Best" of May\r' + CLEAN.replace("14\n", "14\r\n"),
     "joined.csv": CLEAN.replace("8,", "article_id,headline,published_at\n8,"),
+    "unicode.txt": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "unmarked.csv": CLEAN.encode("utf-16-be"),
+    "summed.csv": f"{CLEAN}Total,2 articles,soon\nTotal: \n",
+    "unicode.jsonl": f"{ONE}\n{TWO}".encode("utf-16"),
     "tabs.tsv": "article_id\theadline\tpublished_at\n007\tCafé, closed\t2025-01-14\n8\tRain\t",
     "list.json": f"\ufeff[{ONE},\n{TWO}]",
     "lines.jsonl.gz": gzip.compress(f"{ONE}\n\n{TWO}\n".encode()),
@@ -43,13 +48,15 @@ SAME_TABLE = {
 
 @pytest.mark.parametrize("name", SAME_TABLE)
 def test_every_way_of_saving_gives_the_same_table(desk, name):
-    assert desk.add("articles", SAME_TABLE[name], name=name).rows_read == 2
+    assert desk.add("articles", SAME_TABLE[name], name=name).rows_kept == 2
     assert desk.rows("SELECT article_id, headline, published_at FROM articles") == [
         ("007", "Café, closed", datetime(2025, 1, 14)),
         ("8", "Rain", None),
     ]
 
 
+ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+BOMB = f'<!DOCTYPE rss [<!ENTITY e0 "ha">{ENTITIES}]><rss><item><title>&e9;</title></item></rss>'
 FAULTS = {
     "value.csv": (f'Title\n{CLEAN}\n9,"Two\nlines",\n,,\n10,X,soon\n', "line 9: published_at"),
     "long.csv": (f'{CLEAN}9,"Two\nlines",\n10,X,Y,Z\n', "line 6: the row has more cells"),
@@ -57,7 +64,6 @@ FAULTS = {
     "quote.csv": (f'{CLEAN}9,"Open,\n10,X,\n', "line 4: a double quote"),
     "twice.csv": ("article_id,headline,Headline\n1,A,B\n", "2 columns named headline"),
     "latin.csv": (CLEAN.encode("cp1252"), "not UTF-8"),
-    "wide.csv": (CLEAN.replace("é", "e").encode("utf-16-le"), "not UTF-8"),
     "empty.csv": ("", "is empty"),
     "cut.csv.gz": (gzip.compress(CLEAN.encode())[:-12], "can't be read"),
     "line.csv.gz": (gzip.compress(b"x" * 6 * 2**20), "longer than 4 MB"),
@@ -66,6 +72,10 @@ FAULTS = {
     "syntax.json": (f"[{ONE},\n{TWO} {TWO}]", "line 2: not valid JSON"),
     "nested.json": ('[{"article_id": 1, "headline": {"rendered": "A"}}]', "objects under headline"),
     "damaged.parquet": (PARQUET[:4] + b"x" * 40 + PARQUET[44:], "can't be read"),
+    "entities.xml": (BOMB, "(uses XML entities|not valid XML)"),
+    "deep.xml": ("<a>" * 5000, "not valid XML"),
+    "page.xml": ("<html/>", "no item or entry"),
+    "lines.csv.gz": (gzip.compress(CLEAN.encode() + b"\n" * 21 * 2**20), "over 250 times"),
     "numbers.json": ("[1, 2]", "not an object"),
     "value.xlsx": (workbook([[], *ROWS, [], [9, "X", "soon"]]), "row 5: published_at"),
     "rounded.xlsx": (workbook([*ROWS, [649e15, "X"]]), "row 3: .* rounded"),
@@ -83,10 +93,19 @@ def test_a_bad_file_is_named_with_its_fault(desk, name):
         desk.add("articles", content, name=name)
 
 
-def test_a_file_that_unpacks_too_far_is_refused(desk, monkeypatch):
-    monkeypatch.setattr("headsmith.data.streams.FREE_EXPANSION_BYTES", 1000)
-    with pytest.raises(HeadsmithError, match="over 250 times"):
-        desk.add("articles", gzip.compress(b"\n" * 10**6))
+def test_folders_and_patterns_stand_for_their_files_in_order_of_name(desk):
+    folder = desk.workspace.root / "exports"
+    (folder / "may").mkdir(parents=True)
+    files = {"b.csv": "1,B", "a.csv": "1,A", "may/c.csv": "2,C", ".hidden.csv": "3,D"}
+    for name, row in files.items():
+        (folder / name).write_text(f"article_id,headline\n{row}")
+    (folder / "_SUCCESS").touch()
+    import_files(desk.workspace, "articles", [folder / "[ab].csv"])
+    assert desk.column("SELECT headline FROM articles") == ["B"]
+    import_files(desk.workspace, "articles", [folder])
+    assert desk.column("SELECT headline FROM articles") == ["B", "C"]
+    with pytest.raises(HeadsmithError, match="does not exist"):
+        import_files(desk.workspace, "articles", [folder / "*.tsv"])
 
 
 def test_a_missing_column_lists_those_found_and_the_option(desk):

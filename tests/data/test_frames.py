@@ -25,6 +25,16 @@ def test_a_list_of_headlines_needs_no_quotes_round_commas(desk):
     assert list(read_frame(path, ["headline"]).headline) == ["Rain, then sun; wind", "Snow, too"]
 
 
+def test_a_total_row_is_not_a_headline(desk):
+    path = desk.write("id,headline,clicks\n1,Total eclipse,4\n2,Total,1\n,Grand total,5\n")
+    assert list(read_frame(path, ["headline"]).headline) == ["Total eclipse", "Total"]
+
+
+def test_tests_whose_ids_were_rounded_are_not_taken_for_one(desk):
+    with pytest.raises(HeadsmithError, match=r'line 3: test_id "6.49E\+17" .* rounded'):
+        read_frame(desk.write("test_id,headline\n1,A\n6.49E+17,B\n"), ["headline"], ["test_id"])
+
+
 def test_a_missing_column_lists_those_found(desk):
     with pytest.raises(HeadsmithError, match=r"no column for headline\. It has: id, title\."):
         read_frame(desk.write("id,title\n1,A\n"), ["headline"])

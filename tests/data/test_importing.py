@@ -1,10 +1,12 @@
+import errno
 from datetime import datetime
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from headsmith import fingerprints
+from headsmith.data import storing
 from headsmith.data.importing import ImportResult
+from headsmith.data.tables import TABLES
 from headsmith.errors import HeadsmithError
 
 ARTICLES = "article_id,url,headline\n"
@@ -40,25 +42,78 @@ def test_one_bad_file_keeps_the_good_ones_out(desk):
     assert desk.rows("FROM tests") == []
 
 
-def test_dvc_versions_the_table_and_no_import_loses_rows(versioned_desk, monkeypatch):
+def test_a_correction_leaves_alone_the_columns_that_it_lacks(desk):
+    desk.add("articles", "article_id,headline,section,kind\na,Typo,News,quiz\n")
+    desk.add("articles", "article_id,headline,kind\na,A,\n")
+    assert desk.rows("SELECT headline, section, kind FROM articles") == [("A", "News", None)]
+
+    header = "timestamp,session_id,url"
+    desk.add("clicks", f"{header},engaged_seconds,user_agent\n2025-01-01,s,/a,30,Googlebot/2.1\n")
+    assert desk.add("clicks", f"{header}\n2025-01-01,s,/a\n").dropped == {"already imported": 1}
+    assert desk.add("clicks", f"{header},engaged_seconds\n2025-01-01,s,/a,20\n").rows_kept == 1
+    assert desk.rows("SELECT engaged_seconds, is_bot FROM clicks") == [(20, True)]
+
+
+def test_a_log_imported_again_under_another_time_zone_is_corrected(desk):
+    desk.add("clicks", CLICKS + "2025-01-01 09:00,r,a\n2025-01-01 12:00,s,a\n2025-01-01 14:00,,\n")
+    overlapping = CLICKS + "2025-01-01 12:00,s,a\n2025-01-01 14:00,,\n2025-01-01 15:00,s,a\n"
+    for _ in range(2):
+        desk.add("clicks", overlapping, timezone="Europe/Helsinki")
+        assert desk.column("SELECT hour(timestamp) FROM clicks ORDER BY 1") == [9, 10, 12, 13]
+
+
+def test_simulated_and_real_rows_never_share_a_workspace(new_desk):
+    simulated, real = ARTICLES + "sim-0-20250101-a1,,A\n", ARTICLES + "sim-cards,,B\n"
+    for first, second, held in ((simulated, real, "simulated"), (real, simulated, "real")):
+        desk = new_desk()
+        desk.add("articles", first)
+        with pytest.raises(HeadsmithError, match=f"holds {held} data"):
+            desk.add("articles", second)
+        assert len(desk.rows("FROM articles")) == 1
+
+
+def test_imports_are_undone_one_by_one_through_dvc(versioned_desk):
     desk, data = versioned_desk, versioned_desk.workspace.data
     desk.add("articles", ARTICLES + "a,,A\n")
     before = contents(data)
-    assert data / "articles.parquet.dvc" in before
-
+    assert before[data / ".gitignore"] == b"/articles.parquet\n"
     assert desk.add("articles", ARTICLES + "a,,A\n").dropped == {"already imported": 1}
+    desk.add("articles", ARTICLES + "a,,Wrong\nb,,B\n")
+
+    assert storing.undo(desk.workspace, TABLES["articles"])
     assert contents(data) == before
+    assert not storing.undo(desk.workspace, TABLES["articles"])
+    assert list(contents(data)) == [data / ".gitignore"]
+    with pytest.raises(HeadsmithError, match="no import of articles to undo"):
+        storing.undo(desk.workspace, TABLES["articles"])
+
+
+def test_a_full_disk_leaves_the_table_as_it_was(desk, monkeypatch):
+    desk.add("articles", ARTICLES + "a,,A\n")
+    before = contents(desk.workspace.data)
 
     def fail(*arguments):
-        (data / "articles.parquet.dvc").write_text("half written")
-        raise HeadsmithError("dvc failed")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(type(desk.workspace), "dvc", fail)
     for table, rows in (("articles", ARTICLES + "b,,B\n"), ("tests", TESTS + "t,A,1,1\n")):
-        assert contents(data) == before
-        with pytest.raises(HeadsmithError, match="dvc failed"):
+        with pytest.raises(HeadsmithError, match=r"is as it was: .*No space"):
             desk.add(table, rows)
-    assert not (data / "tests.parquet").exists()
+        assert contents(desk.workspace.data) == before
+
+
+@pytest.mark.parametrize("was_renamed", [False, True])
+def test_the_next_import_clears_up_after_one_that_was_killed(desk, was_renamed):
+    desk.add("articles", ARTICLES + "a,,A\n")
+    data = desk.workspace.data
+    current = f"md5: {fingerprints.of_file(data / 'articles.parquet', 'md5')}"
+    old, new = ("md5: 0", current) if was_renamed else (current, "md5: 0")
+    (data / storing.DRAFTS).mkdir()
+    (data / "articles.parquet.dvc").write_text(old)
+    (data / storing.DRAFTS / "articles.parquet.dvc").write_text(new)
+    desk.add("tests", TESTS + "t,A,1,1\n")
+    assert (data / "articles.parquet.dvc").read_text() == current
+    assert not (data / storing.DRAFTS).exists()
 
 
 @pytest.mark.parametrize("is_here", [False, True])
@@ -137,9 +192,9 @@ def test_nothing_stored_names_a_reader(desk):
     )
     [session] = desk.column("SELECT DISTINCT session FROM clicks")
     assert desk.rows(f"FROM '{desk.workspace.data}/clicks.parquet'") == [
-        (datetime(2025, 1, 1), session, None, "/a", None, False),
-        (datetime(2025, 1, 2), session, None, "/a", None, True),
-        (datetime(2025, 1, 3), session, None, None, None, False),
+        (datetime(2025, 1, 1), session, None, "/a", None, False, False, "UTC"),
+        (datetime(2025, 1, 2), session, None, "/a", None, True, False, "UTC"),
+        (datetime(2025, 1, 3), session, None, None, None, None, False, "UTC"),
     ]
 
 
@@ -158,29 +213,3 @@ def test_clicks_need_the_key_that_the_stored_ones_have(desk, new_desk, monkeypat
         desk.add("clicks", log)
     monkeypatch.setenv("HEADSMITH_VISITOR_KEY", key)
     assert desk.add("clicks", log).dropped == {"already imported": 1}
-
-
-VIEWS = st.builds(
-    "2025-01-01 10:00:0{},{},{}\n".format,
-    st.integers(0, 2),
-    st.sampled_from(["s1", "s2", ""]),
-    st.sampled_from(["a", "b", ""]),
-)
-
-
-@settings(max_examples=5)
-@given(st.lists(VIEWS, min_size=4, unique=True), st.data())
-def test_order_splitting_and_repeating_never_change_the_clicks(new_desk, views, data):
-    shuffled = data.draw(st.permutations(views))
-    cut = data.draw(st.integers(1, len(views) - 1))
-    parts = [CLICKS + "".join(part) for part in (shuffled[:cut], shuffled[cut - 1 :])]
-    whole, split = new_desk(), new_desk()
-    for desk in (whole, split):
-        desk.workspace.key_file.write_text("shared")
-
-    whole.add("clicks", CLICKS + "".join(views))
-    for part in parts:
-        split.add("clicks", part)
-    assert split.add("clicks", *parts).rows_kept == 0
-    assert split.rows("FROM clicks") == whole.rows("FROM clicks")
-    assert len(whole.rows("FROM clicks")) == len(views)

@@ -1,8 +1,9 @@
 from datetime import datetime, timedelta
+from unittest import mock
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from headsmith.params import Params
@@ -72,18 +73,47 @@ def listing(desk, *overrides):
     return {name: tuple(row) for name, row in rows.where(rows.notna(), None).iterrows()}
 
 
-@settings(max_examples=4)
-@given(st.permutations(LOG))
-def test_a_log_worked_out_by_hand_gives_these_labels_in_any_order(new_desk, log):
-    desk = new_desk()
+def test_a_log_worked_out_by_hand_gives_these_labels(desk):
     desk.add("articles", ARTICLES)
-    desk.add("clicks", "\n".join([HEADER, *log]))
+    desk.add("clicks", "\n".join([HEADER, *LOG]))
     assert listing(desk, PAPER) == BY_THE_PAPER
     assert listing(desk) == BY_DEFAULT
     assert labels_of(desk).dropped == {
         "published before the traffic data begins": 1,
         "too young to label": 1,
     }
+
+
+ROWS = st.builds(
+    "2025-01-01 09:0{}:00,{},{},{},{},{}".format,
+    st.integers(0, 3),
+    st.sampled_from(["s1", "s2", "s3", ""]),
+    st.sampled_from(["A", "B", ""]),
+    st.sampled_from(["", "5", "40"]),
+    st.sampled_from(["", "", "Googlebot/2.1"]),
+    st.sampled_from(["false", "false", "true"]),
+)
+
+
+@settings(max_examples=4, phases=[Phase.generate])
+@given(st.lists(ROWS, min_size=30, unique_by=lambda row: tuple(row.split(",")[:3])), st.data())
+def test_order_splitting_and_importing_twice_never_change_the_labels(new_desk, rows, data):
+    rows += [f"{row},false" for row in (LOG[0], LOG[-1])]
+    shuffled, cut = data.draw(st.permutations(rows)), data.draw(st.integers(1, len(rows) - 1))
+    whole, *parts = (
+        "\n".join([f"{HEADER},is_ping", *part])
+        for part in (rows, shuffled[:cut], shuffled[cut - 1 :])
+    )
+    once, piecemeal = new_desk(), new_desk()
+    for desk in (once, piecemeal):
+        desk.add("articles", ARTICLES)
+    once.add("clicks", whole)
+    with mock.patch("headsmith.data.clicks.GROUP_ROWS", 4):
+        for part in parts:
+            piecemeal.add("clicks", part)
+    assert piecemeal.add("clicks", *parts).rows_kept == 0
+    assert listing(piecemeal) == listing(once)
+    assert listing(piecemeal, PAPER) == listing(once, PAPER)
 
 
 def visit(desk, *views, articles=ARTICLES):
@@ -102,6 +132,16 @@ def test_untimed_views_count_as_clicks_and_leave_the_mean_alone(desk):
 def test_scroll_events_do_not_stop_the_clock(desk):
     visit(desk, (0, "a", "A"), (10, "a", "A"), (20, "a", "A"), (45, "a", ""))
     assert listing(desk)["A"][:2] == (1, 75)
+
+
+def test_pings_are_no_clicks_and_time_the_latest_view_of_their_article(desk):
+    visit(desk, (0, "a", "A"), (5, "a", "B"), (0, "b", "C"), (0, "c", "D"), (30, "c", ""))
+    pings = ["20,a,A,12", "30,a,A,3", "40,a,D,9", "10,b,C,", "20,b,C,", "30,b,C,", "55,b,C,"]
+    rows = "".join(f"2025-01-01 09:00:{ping},true\n" for ping in pings)
+    desk.add("clicks", f"timestamp,session_id,article_id,engaged_seconds,is_ping\n{rows}")
+    measured = {name: row[:2] for name, row in listing(desk).items()}
+    assert measured == {"A": (1, 25), "B": (1, None), "C": (1, 66.666667), "D": (1, 50)}
+    assert listing(desk, PAPER)["A"][:2] == (1, 8.333333)
 
 
 def test_a_five_hour_pause_is_not_reading(desk):
@@ -229,14 +269,7 @@ def test_labels_recover_what_the_simulator_planted(simulated):
             .corr(cases["target"].reset_index(drop=True))
             > 0.7
         )
-    assert labels.notes == ["The data is simulated."]
-
-
-def test_traffic_that_matches_no_article_gives_no_labels_and_says_why(desk):
-    visit(desk, (0, "a", "another site's id"))
-    labels = labels_of(desk).teachable()
-    assert labels.rows.empty
-    assert "4 left out: no traffic" in labels.shortfall()
+    assert labels.notes[0] == "The data is simulated."
 
 
 def test_a_stray_row_or_a_missing_export_does_not_count_as_coverage(desk):
@@ -280,7 +313,7 @@ def test_totals_label_only_articles_whose_first_hours_they_cover(desk):
         ),
     )
     assert {article: row[0] for article, row in listing(desk).items()} == {"A": 95, "C": 5}
-    assert labels_of(desk).notes == ["1 rows of totals match no article by id, URL or headline."]
+    assert labels_of(desk).notes == ["83.3% of 6 totals match an article. Not matched: X."]
 
 
 def test_an_undated_article_needs_a_launch_in_the_log(desk):

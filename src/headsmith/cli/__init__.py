@@ -8,12 +8,23 @@ from typing import Annotated
 import typer
 
 from headsmith import __version__, telemetry
-from headsmith.cli import answers, articles, cluster, data, demo, pipeline, releases, serving, study
+from headsmith.cli import (
+    answers,
+    articles,
+    cluster,
+    data,
+    demo,
+    pipeline,
+    releases,
+    serving,
+    status,
+    study,
+)
 from headsmith.errors import HeadsmithError
 from headsmith.progress import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (demo, data, pipeline, answers, articles, serving, cluster):
+for commands in (demo, data, status, pipeline, answers, articles, serving, cluster):
     app.add_typer(commands.app)
 app.add_typer(releases.app, name="releases")
 app.add_typer(study.app, name="study")

@@ -1,4 +1,4 @@
-"""`init`, `import`, `simulate` and `label`."""
+"""`init`, `import`, `undo`, `simulate` and `label`."""
 
 from dataclasses import asdict
 from datetime import datetime
@@ -11,11 +11,17 @@ from typer import Argument, Option
 from headsmith.cli import printing
 from headsmith.cli.options import Json, Overrides, here
 from headsmith.errors import HeadsmithError
+from headsmith.progress import say
 
 if TYPE_CHECKING:
     from headsmith.data.importing import ImportResult
 
 app = typer.Typer()
+
+Table = Annotated[
+    str,
+    Argument(help="articles, clicks, totals, tests, preferences, posts, marks or compressions."),
+]
 
 GPU_PROFILE = (
     "train.dropout=0.1",
@@ -53,14 +59,9 @@ def init(
 
 @app.command("import")
 def import_(
-    table: Annotated[
-        str,
-        Argument(
-            help="articles, clicks, totals, tests, preferences, posts, marks or compressions."
-        ),
-    ],
-    files: Annotated[list[Path], Argument(metavar="FILE...")],
-    format: Annotated[str | None, Option(help="Force a known set of column names.")] = None,
+    table: Table,
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Files, folders or patterns.")],
+    format: Annotated[str | None, Option(help="The export's format, if not recognised.")] = None,
     column: Annotated[
         list[str] | None, Option(metavar="OURS=THEIRS", help="The file's name for a column.")
     ] = None,
@@ -68,29 +69,51 @@ def import_(
         Literal["day-first", "month-first"] | None, Option(help="How to read 01/02/2025.")
     ] = None,
     timezone: Annotated[str, Option(help="The zone of times that name none.")] = "UTC",
+    period: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="FIRST LAST", help="The days that totals cover, if the file doesn't say."),
+    ] = None,
     overrides: Overrides = None,
     as_json: Json = False,
 ) -> None:
     """Check files, add them to a table, and version it."""
+    from headsmith.data import matching
     from headsmith.data.importing import import_files
 
+    workspace = here(overrides)[0]
     pairs = [text.partition("=") for text in column or ()]
     if not all(all(pair) for pair in pairs):
         raise HeadsmithError("--column takes two names.\nWrite it as: --column session_id=visitor")
     columns = {ours: theirs for ours, _, theirs in pairs}
     result = import_files(
-        here(overrides)[0],
+        workspace,
         table,
         files,
         format=format,
         columns=columns,
         dates=dates,
         timezone=timezone,
+        period=period,
     )
     if as_json:
         printing.document(asdict(result))
     else:
         report_import(result)
+    for match in matching.involving(table, workspace.data):
+        (say if as_json else printing.line)(str(match))
+
+
+@app.command()
+def undo(table: Table, as_json: Json = False) -> None:
+    """Put a table back as it was before its last import. Repeat it to go further back."""
+    from headsmith.data import storing, tables
+    from headsmith.workspace import Workspace
+
+    exists = storing.undo(Workspace.find(), tables.named(table))
+    if as_json:
+        printing.document({"table": table, "exists": exists})
+    else:
+        printing.line(f"Undid the {'last' if exists else 'only'} import of {table}.")
 
 
 @app.command()

@@ -11,9 +11,9 @@ from typing import IO, cast
 
 import pandas as pd
 
-from headsmith.data import streams
-from headsmith.data.files import open_sheet
+from headsmith.data.files import open_sheet, streams
 from headsmith.data.sql import connect
+from headsmith.data.values import ROUNDED, ROUNDED_ID
 from headsmith.errors import HeadsmithError
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -24,22 +24,32 @@ EXCEL_CELL_CHARACTERS = 32_767
 
 
 def read_frame(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
-    """All the file's columns and rows, in order. The named columns are text, in our spelling."""
+    """The file's columns, and its rows in order but for totals.
+
+    The named columns are text, in our spelling.
+    """
     wanted = [*required, *optional]
     with connect() as connection, open_sheet(connection, path, wanted) as sheet:
         ours = {i: name for name in wanted if (i := sheet.find(name)) is not None}
         for name in required:
             if name not in ours.values():
                 raise sheet.lacks([name], f"Rename the right one to {name}.")
-        cells = (f"c{i}::VARCHAR" if i in ours else f"c{i}" for i in range(len(sheet.headings)))
-        frame = connection.execute(f"SELECT {', '.join(cells)} FROM ({sheet.query})").df()
+        cells = (sheet.text(i) if i in ours else f"c{i}" for i in range(len(sheet.headings)))
+        frame = connection.execute(
+            f"SELECT {', '.join(cells)}, {sheet.is_total} AS is_total FROM ({sheet.query})"
+        ).df()
+    is_total = frame.pop("is_total")
     names = [ours.get(i, heading) for i, heading in enumerate(sheet.headings)]
     frame = frame.set_axis(_distinct(names), axis="columns")
+    for name in (name for name in ours.values() if name.endswith("_id")):
+        ids = frame[name].astype("str").str.strip()
+        for row, id in ids[ids.str.fullmatch(ROUNDED_ID)].items():
+            raise sheet.fault(cast(int, row), f'{name} "{id}" {ROUNDED}')
     # What `write_frame` puts before a would-be formula is not part of the text.
     texts = {
         n: frame[n].astype("str").str.replace(DEFUSED, r"\1", regex=True) for n in ours.values()
     }
-    return frame.assign(**texts)
+    return frame.assign(**texts)[~is_total].reset_index(drop=True)
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from headsmith.data import formats, merging, storing, values, visitors
+from headsmith.data import files, formats, origins, storing, values, visitors
+from headsmith.data.clicks import ClickMerger, Pages
+from headsmith.data.files.sheets import fold
+from headsmith.data.merging import Merger
 from headsmith.data.reading import Options, read_rows
-from headsmith.data.sheets import fold
-from headsmith.data.sql import Connection, connect
-from headsmith.data.tables import TABLES, Kind, Table, metadata, stored_rows
+from headsmith.data.sql import Connection
+from headsmith.data.tables import CLICKS, TOTALS, Table, metadata, named
 from headsmith.errors import HeadsmithError
 from headsmith.workspace import Workspace
 
@@ -33,30 +35,41 @@ def import_files(
     columns: Mapping[str, str] = {},
     dates: Literal["day-first", "month-first"] | None = None,
     timezone: str = "UTC",
+    period: tuple[str, str] | None = None,
 ) -> ImportResult:
-    """Import `paths`, of which later ones correct earlier. `columns` maps our names to theirs."""
-    if table not in TABLES:
-        raise HeadsmithError(f"{table} is not a table.\nChoose from: {', '.join(TABLES)}.")
-    schema = TABLES[table]
-    options = Options(formats.candidates(table, format), _our_spelling(schema, columns), dates)
+    """Import files, folders and patterns, of which later ones correct earlier.
 
-    with workspace.exclusive(), connect() as connection:
-        storing.check_current(workspace, schema)
-        merging.begin(connection, stored_rows(connection, schema, workspace.data))
-        key = _visitor_key(connection, workspace, schema)
-        values.install(connection, timezone, key)
+    `columns` maps our names to theirs. `period` is the first and last day of totals that lack them.
+    """
+    schema = named(table)
+    if period and schema is not TOTALS:
+        raise HeadsmithError("Only totals have a period.\nLeave out --period.")
+    constants = dict(zip(("period_start", "period_end"), period or (), strict=False))
+    candidates = formats.candidates(table, format)
+    options = Options(candidates, _our_spelling(schema, columns), constants, dates)
+    paths = files.expand(paths)
 
-        sheets, dropped, usable = [], Counter[str](), 0
-        for number, path in enumerate(paths):
-            sheet, unusable = read_rows(connection, schema, path, options)
-            sheets.append(sheet)
-            dropped += unusable
-            usable += merging.add_file(connection, schema, number)
-        new, known = merging.merge(connection, schema, sheets)
+    with storing.changing(workspace, schema) as (connection, draft):
+        notes, pages, key = storing.notes(workspace, schema), Pages(), None
+        merger: Merger | ClickMerger
+        if schema is CLICKS:
+            merger = ClickMerger(connection, workspace.data, pages)
+            key = _visitor_key(connection, workspace)
+            notes[visitors.FINGERPRINT_FIELD] = visitors.fingerprint(key)
+        else:
+            merger = Merger(connection, schema, workspace.data)
+        values.install(connection, timezone, key, pages)
 
+        dropped, usable = Counter[str](), 0
+        for path in paths:
+            reading = read_rows(connection, schema, path, options)
+            merger.add(reading)
+            dropped += reading.dropped
+            usable += reading.usable
+        new, known = merger.write(draft, notes)
         if new:
-            notes = {visitors.FINGERPRINT_FIELD: visitors.fingerprint(key)} if key else {}
-            storing.store(connection, workspace, schema, "merged", notes)
+            origins.check_draft(connection, workspace.data, schema, draft)
+            storing.commit(workspace, draft)
 
     dropped += Counter({"repeated in this import": usable - new - known, "already imported": known})
     return ImportResult(table, new + dropped.total(), new, dict(dropped))
@@ -74,9 +87,7 @@ def _our_spelling(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
     return {headings[fold(ours)]: theirs for ours, theirs in columns.items()}
 
 
-def _visitor_key(connection: Connection, workspace: Workspace, table: Table) -> str | None:
-    if all(column.kind is not Kind.VISITOR for column in table.columns):
-        return None
-    file = table.file(workspace.data)
+def _visitor_key(connection: Connection, workspace: Workspace) -> str:
+    file = CLICKS.file(workspace.data)
     notes = metadata(connection, file) if file.exists() else {}
     return visitors.visitor_key(workspace, notes.get(visitors.FINGERPRINT_FIELD))

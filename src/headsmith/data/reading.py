@@ -2,17 +2,19 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
+from headsmith.data import formats
 from headsmith.data.files import open_sheet
-from headsmith.data.formats import Format
-from headsmith.data.sheets import Sheet, shorten
-from headsmith.data.sql import Connection
-from headsmith.data.tables import Column, Table
+from headsmith.data.files.sheets import Sheet, shorten
+from headsmith.data.formats import Format, first_of, over
+from headsmith.data.sql import Connection, literal
+from headsmith.data.tables import TOTALS, Column, Kind, Table
 from headsmith.data.values import READERS
+from headsmith.errors import HeadsmithError
 
 OTHER_ORDER = {"day-first": "month-first", "month-first": "day-first"}
 
@@ -23,91 +25,170 @@ class Options:
 
     formats: Sequence[Format]
     columns: Mapping[str, str]
+    constants: Mapping[str, str]
+    """The text of columns that are the same in every row."""
     dates: str | None
 
 
-def read_rows(
-    connection: Connection, table: Table, path: Path, options: Options
-) -> tuple[Sheet, Counter[str]]:
-    """Fill the SQL table `parsed`, and count the rows that are dropped.
+@dataclass(frozen=True)
+class Reading:
+    sheet: Sheet
+    usable: int
+    dropped: Counter[str]
+    stated: Collection[str]
+    """The columns in which an empty cell says that there is no value, and not that it's unknown."""
 
-    It has the stored columns, `position` in the sheet, and `spelling`: a hash of the URL as given.
+
+def read_rows(connection: Connection, table: Table, path: Path, options: Options) -> Reading:
+    """Make the SQL view `parsed`.
+
+    It has the table's columns, `position` in the sheet, and `event`: a hash that a row shares with
+    its own repeats, and not with other rows of its key.
     """
     expected = [column.heading for column in table.columns] + list(options.columns.values())
-    expected += [theirs for format in options.formats for theirs in format.columns.values()]
-    with open_sheet(connection, path, expected) as sheet:
-        format = next((each for each in options.formats if each.fits(sheet)), options.formats[-1])
-        found = _match(table, sheet, format, options.columns)
-        _scan(connection, table, sheet, found)
+    expected += [heading for format in options.formats for heading in format.headings]
+    patterns = [format.line for format in options.formats if format.line]
+    with open_sheet(connection, path, expected, patterns) as sheet:
+        format = _recognise(sheet, options.formats)
+        columns = [*table.columns, *(Column(n, Kind[kind]) for n, kind in format.extra.items())]
+        given = _match(table, sheet, format, options)
+        skipped = _scan(connection, table, sheet, format, columns, given)
 
-    dropped = _drop(connection, "cells", _empty(table, found))
     values = ", ".join(
-        f'{_value(connection, sheet, column, options.dates)} AS "{column.name}"'
-        for column in table.columns
+        f"""{_value(connection, sheet, c, options.dates) if c.heading in given else _null(c)}
+            AS "{c.name}\""""
+        for c in columns
     )
-    defaults = ", ".join(f'coalesce("{c.name}", {c.default}) AS "{c.name}"' for c in table.columns)
+    filled = ", ".join(
+        f'coalesce("{c.name}", {format.derived.get(c.name, c.default)}) AS "{c.name}"'
+        for c in table.columns
+    )
+    dropped = {**format.dropped, **table.dropped}
     connection.execute(
         f"""
-        CREATE OR REPLACE TABLE parsed AS SELECT position, spelling, {defaults}
-        FROM (SELECT rowid AS position, spelling, {values} FROM cells);
-        DROP TABLE cells
+        CREATE OR REPLACE VIEW judged AS SELECT *, {_first_true(dropped)} AS reason FROM (
+            SELECT position, event, {filled}
+            FROM (SELECT rowid AS position, event, {values} FROM cells WHERE reason IS NULL)
+        );
+        CREATE OR REPLACE VIEW parsed AS SELECT * EXCLUDE reason FROM judged WHERE reason IS NULL
         """
     )
-    dropped += _drop(connection, "parsed", {**format.dropped, **table.dropped})
-    for message, condition in table.refused.items():
-        query = f"SELECT position FROM parsed WHERE {condition} ORDER BY position LIMIT 1"
-        if first := connection.execute(query).fetchone():
-            raise sheet.fault(first[0], message)
-    return sheet, dropped
+    for message, condition in {**format.refused, **table.refused}.items():
+        query = (
+            f"SELECT min(position) FILTER (wrong) FROM (SELECT *, {condition} AS wrong FROM parsed)"
+        )
+        if (first := connection.execute(query).fetchall()[0][0]) is not None:
+            raise sheet.fault(first, message)
+
+    counts = _count(connection, "cells", skipped) + _count(connection, "judged", list(dropped))
+    [(rows,)] = connection.execute("SELECT count(*) FROM cells").fetchall()
+    stated = [c.name for c in table.columns if c.heading in given and format.name == formats.OURS]
+    return Reading(sheet, rows - counts.total(), counts, stated)
 
 
-def _match(table: Table, sheet: Sheet, format: Format, named: Mapping[str, str]) -> dict[str, int]:
-    """The column of the sheet for each of our headings that it has."""
-    theirs = {c.heading: c.heading for c in table.columns} | {**format.columns, **named}
-    found = {ours: i for ours in theirs if (i := sheet.find(theirs[ours])) is not None}
+def _recognise(sheet: Sheet, candidates: Sequence[Format]) -> Format:
+    if format := next((format for format in candidates if format.fits(sheet)), None):
+        return format
+    raise HeadsmithError(
+        f"{sheet.path} is not in the format {candidates[-1].name}.\nLeave out --format."
+    )
+
+
+def _match(table: Table, sheet: Sheet, format: Format, options: Options) -> dict[str, str]:
+    """SQL for the text under each of our headings that the sheet has."""
+    named = options.columns
+    theirs = {c.heading: c.heading for c in table.columns if c.heading not in format.computed}
+    found = {ours: first_of(names, sheet) for ours, names in (theirs | format.columns).items()}
+    found |= {ours: sheet.find(heading) for ours, heading in named.items()}
+    given = {o: f"({over(sheet, sql)})::VARCHAR" for o, sql in format.computed.items()}
+    given = {ours: sql for ours, sql in given.items() if ours not in named}
+    given |= {ours: sheet.text(column) for ours, column in found.items() if column is not None}
+    given |= {ours: literal(text) for ours, text in options.constants.items()}
     for group in (*((ours,) for ours in named), *table.required):
-        if not found.keys() & group:
+        if not given.keys() & group:
+            _refuse_other_tables(table, sheet)
             command = f"headsmith import {table.name} {shlex.quote(str(sheet.path))}"
             raise sheet.lacks(
                 [named.get(ours, ours) for ours in group],
                 f"Name it with: {command} --column {group[0]}=NAME",
             )
-    return found
+    return given
 
 
-def _scan(connection: Connection, table: Table, sheet: Sheet, found: Mapping[str, int]) -> None:
-    given = {heading: f"c{i}::VARCHAR" for heading, i in found.items()}
-    cells = ", ".join(
-        f'{READERS[c.kind].cell}({given.get(c.heading, "NULL::VARCHAR")}) AS "{c.heading}"'
-        for c in table.columns
+def _refuse_other_tables(table: Table, sheet: Sheet) -> None:
+    for format in formats.known():
+        if format.table != table.name and len(format.signature) > 1 and format.fits(sheet):
+            raise HeadsmithError(
+                f"{sheet.path} is a {format.name} export, which holds {format.table}.\n"
+                f"Import it with: headsmith import {format.table} {shlex.quote(str(sheet.path))}"
+            )
+
+
+def _scan(
+    connection: Connection,
+    table: Table,
+    sheet: Sheet,
+    format: Format,
+    columns: Sequence[Column],
+    given: Mapping[str, str],
+) -> list[str]:
+    """Fill the SQL table `cells` in one pass over the file. Return what its `reason` numbers."""
+    readers = {c.heading: READERS[c.kind] for c in columns if c.heading in given}
+    parts = "".join(f", {over(sheet, sql)} AS {name}" for name, sql in format.parts.items())
+    skipped = {"total row": sheet.is_total}
+    skipped |= {reason: over(sheet, condition) for reason, condition in format.skipped.items()}
+    texts = ", ".join(f'CASE WHEN skip IS NULL THEN {given[h]} END AS "{h}"' for h in readers)
+    quick = "".join(f', {r.quick}("{h}") AS "{h} value"' for h, r in readers.items() if r.quick)
+    leftovers = ", ".join(
+        f'CASE WHEN "{h} value" IS NULL THEN {r.cell}("{h}") END AS "{h}"'
+        if r.quick
+        else f'{r.cell}("{h}") AS "{h}"'
+        for h, r in readers.items()
     )
+    event, empty = _event(table, sheet, format, given), {}
+    for group in table.required:
+        if needed := [h for h in group if h in given and h not in table.may_be_empty]:
+            held = [*needed, *(f"{h} value" for h in needed if readers[h].quick)]
+            empty[f"empty {' and '.join(needed)}"] = " AND ".join(f'"{h}" IS NULL' for h in held)
     connection.execute(
         f"""
-        CREATE TABLE cells AS
-        SELECT hash({given.get("url", "NULL")}) AS spelling, {cells} FROM ({sheet.query})
+        CREATE OR REPLACE TABLE cells AS
+        WITH split AS (SELECT * {parts} FROM ({sheet.query})),
+            marked AS (SELECT *, {_first_true(skipped)} AS skip FROM split),
+            texts AS (SELECT skip, {event} AS event, {texts} FROM marked),
+            read AS (SELECT * REPLACE ({leftovers}) FROM (SELECT * {quick} FROM texts))
+        SELECT * EXCLUDE skip,
+            coalesce(skip, {len(skipped)} + {_first_true(empty)})::TINYINT AS reason
+        FROM read
         """
     )
+    return [*skipped, *empty]
 
 
-def _empty(table: Table, found: Mapping[str, int]) -> dict[str, str]:
-    groups = (
-        [heading for heading in group if heading in found and heading not in table.may_be_empty]
-        for group in table.required
-    )
-    return {
-        f"empty {' and '.join(group)}": " AND ".join(f'"{heading}" IS NULL' for heading in group)
-        for group in groups
-        if group
-    }
+def _event(table: Table, sheet: Sheet, format: Format, given: Mapping[str, str]) -> str:
+    if format.event:
+        return f"nullif(hash({over(sheet, format.event)}), hash(NULL))"
+    if table is not TOTALS:
+        return "NULL::BOOLEAN"
+    # A report may list a page in several rows: by title, by device, by the spelling of its URL.
+    if format.name != formats.OURS:
+        return f"hash({', '.join(f'c{i}' for i in range(len(sheet.headings)))})"
+    return f"hash({given.get('url', 'NULL')})"
 
 
-def _drop(connection: Connection, rows: str, reasons: Mapping[str, str]) -> Counter[str]:
-    dropped: Counter[str] = Counter()
-    for reason, condition in reasons.items():
-        [(dropped[reason],)] = connection.execute(
-            f"DELETE FROM {rows} WHERE {condition}"
-        ).fetchall()
-    return dropped
+def _first_true(conditions: Mapping[str, str]) -> str:
+    cases = " ".join(f"WHEN {sql} THEN {number}" for number, sql in enumerate(conditions.values()))
+    return f"CASE {cases} END" if cases else "NULL::INTEGER"
+
+
+def _count(connection: Connection, rows: str, reasons: Sequence[str]) -> Counter[str]:
+    query = f"SELECT reason, count(*) FROM {rows} WHERE reason IS NOT NULL GROUP BY ALL ORDER BY 1"
+    return Counter({reasons[n]: count for n, count in connection.execute(query).fetchall()})
+
+
+def _null(column: Column) -> str:
+    is_coded = column.kind in (Kind.PAGE_ID, Kind.PAGE_URL)
+    return f"NULL::{'INTEGER' if is_coded else column.kind.sql_type}"
 
 
 def _value(connection: Connection, sheet: Sheet, column: Column, dates: str | None) -> str:
@@ -117,7 +198,10 @@ def _value(connection: Connection, sheet: Sheet, column: Column, dates: str | No
 
     def first(condition: str) -> tuple[int, str] | None:
         found = connection.execute(
-            f"SELECT rowid, {cell} FROM cells WHERE {cell} IS NOT NULL AND {condition} LIMIT 1"
+            f"""
+            SELECT rowid, {cell} FROM cells
+            WHERE CASE WHEN reason IS NULL AND {cell} IS NOT NULL THEN {condition} END LIMIT 1
+            """
         ).fetchone()
         return found and (found[0], f'{column.heading} "{shorten(found[1])}"')
 
@@ -141,4 +225,6 @@ def _value(connection: Connection, sheet: Sheet, column: Column, dates: str | No
                     row, f"{shown} can be read two ways: {one} or {other}.\n{reader.ambiguous}"
                 )
         value = readings[fitting[0]]
+    if reader.quick:
+        value = f'coalesce("{column.heading} value", {value})'
     return f"{reader.finish}({value}, {cell})" if reader.finish else value

@@ -1,22 +1,58 @@
 """DuckDB, set up the same way everywhere."""
 
+import glob
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import duckdb
 
+from headsmith.errors import HeadsmithError
+
 Connection = duckdb.DuckDBPyConnection
+
+MEMORY_VARIABLE = "HEADSMITH_MEMORY_LIMIT"
+USUAL_MEMORY = "2GB"
+# Each thread needs its own buffers, and they must all fit in the limit.
+MAX_THREADS = 8
 
 
 @contextmanager
-def connect() -> Iterator[Connection]:
-    """A connection that works in UTC, spills to a temporary folder and downloads nothing."""
+def connect(scratch: Path | None = None) -> Iterator[Connection]:
+    """A connection that works in UTC, downloads nothing, and spills to a folder in `scratch`."""
+    memory = os.environ.get(MEMORY_VARIABLE) or USUAL_MEMORY
     with (
-        tempfile.TemporaryDirectory(prefix="headsmith-") as spill,
+        tempfile.TemporaryDirectory(prefix="headsmith-", dir=scratch) as spill,
         duckdb.connect(
             config={"autoinstall_known_extensions": False, "temp_directory": spill}
         ) as connection,
     ):
-        connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-        yield connection
+        connection.execute(
+            f"""
+            SET TimeZone = 'UTC'; SET enable_progress_bar = false;
+            SET threads = least(current_setting('threads'), {MAX_THREADS})
+            """
+        )
+        try:
+            connection.execute(f"SET memory_limit = {literal(memory)}")
+        except duckdb.Error:
+            raise HeadsmithError(f"{MEMORY_VARIABLE} is not a size.\nWrite it like 4GB.") from None
+        try:
+            yield connection
+        except duckdb.OutOfMemoryException:
+            raise HeadsmithError(
+                f"The work does not fit in {memory} of memory and the free space under {spill}.\n"
+                f"Free some of the disk, or allow more memory, as in: {MEMORY_VARIABLE}=8GB"
+            ) from None
+
+
+def literal(text: str) -> str:
+    """A user's text as SQL text, for the statements in which DuckDB takes no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def file_literal(path: Path) -> str:
+    """This one file: DuckDB would read `clicks[1].csv` as a pattern."""
+    return literal(glob.escape(str(path.absolute())))

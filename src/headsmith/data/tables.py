@@ -7,12 +7,13 @@ from pathlib import Path
 
 import duckdb
 
-from headsmith.data.quoting import file_literal
-from headsmith.data.sql import Connection
+from headsmith.data.sql import Connection, file_literal, literal
 from headsmith.errors import HeadsmithError
 
 FORMAT_VERSION = 1
 VERSION_FIELD = "headsmith.format_version"
+# What a spreadsheet or a report calls its row of sums.
+TOTAL = r"(?i:(grand |sub)?totals?|sum|summe|gesamt|summa|totalt|totaal|totale|yhteensä):?"
 
 
 class Kind(Enum):
@@ -29,6 +30,9 @@ class Kind(Enum):
     ACCESS = auto()
     VISITOR = auto()
     AGENT = auto()
+    FLAG = auto()
+    PAGE_ID = auto()
+    PAGE_URL = auto()
 
     @property
     def sql_type(self) -> str:
@@ -39,6 +43,7 @@ class Kind(Enum):
             Kind.END_TIME: "TIMESTAMP",
             Kind.VISITOR: "UBIGINT",
             Kind.AGENT: "BOOLEAN",
+            Kind.FLAG: "BOOLEAN",
         }.get(self, "VARCHAR")
 
 
@@ -68,8 +73,6 @@ class Table:
     """What a corrected row shares with the row it replaces. Rows are stored in this order."""
     may_be_empty: tuple[str, ...] = ()
     """Required headings under which a row needs no value."""
-    anonymous: str = "false"
-    """Rows that are separate events even where their keys are equal."""
     dropped: Mapping[str, str] = field(default_factory=dict)
     """Rows that are left out and counted: reason to condition."""
     refused: Mapping[str, str] = field(default_factory=dict)
@@ -105,15 +108,15 @@ CLICKS = Table(
     columns=(
         Column("timestamp", Kind.TIME),
         Column("session", Kind.VISITOR, given_as="session_id"),
-        Column("article_id", Kind.ID),
-        Column("url", Kind.URL),
+        Column("article_id", Kind.PAGE_ID),
+        Column("url", Kind.PAGE_URL),
         Column("engaged_seconds", Kind.SECONDS),
-        Column("is_bot", Kind.AGENT, given_as="user_agent", default="false"),
+        Column("is_bot", Kind.AGENT, given_as="user_agent"),
+        Column("is_ping", Kind.FLAG, default="false"),
     ),
     required=(("timestamp",), ("session_id",), ("article_id", "url")),
-    key=("session", "timestamp", "article_id", "url"),
+    key=("session", "timestamp", "article_id", "url", "is_ping"),
     may_be_empty=("session_id", "article_id", "url"),
-    anonymous="session IS NULL",
 )
 TOTALS = Table(
     "totals",
@@ -129,10 +132,7 @@ TOTALS = Table(
     ),
     required=(("article_id", "url", "headline"), ("clicks",)),
     key=("coalesce(article_id, url, headline)", "period_start", "period_end"),
-    dropped={
-        "total row": "lower(coalesce(article_id, url, headline)) "
-        "IN ('total', 'totals', 'grand total')"
-    },
+    dropped={"total row": f"regexp_full_match(coalesce(article_id, url, headline), '{TOTAL}')"},
     refused={
         "period_end is not after period_start.\n"
         "Correct the period. An end without a time of day includes that day.": (
@@ -177,12 +177,13 @@ POSTS = Table(
         Column("text", Kind.TEXT),
         Column("article_id", Kind.ID),
         Column("url", Kind.URL),
+        Column("headline", Kind.TEXT),
         Column("reposts", Kind.COUNT),
         Column("likes", Kind.COUNT),
         Column("posted_at", Kind.TIME),
         Column("followers", Kind.COUNT),
     ),
-    required=(("post_id",), ("text",), ("article_id", "url")),
+    required=(("post_id",), ("text",), ("article_id", "url", "headline")),
     key=("post_id",),
 )
 MARKS = Table(
@@ -212,8 +213,15 @@ TABLES = {
 }
 
 
+def named(name: str) -> Table:
+    if name not in TABLES:
+        raise HeadsmithError(f"{name} is not a table.\nChoose from: {', '.join(TABLES)}.")
+    return TABLES[name]
+
+
 def attach(connection: Connection, data: Path) -> None:
     """Make a view of each table in the folder `data`. A table with no file is empty."""
+    connection.execute(f"SET VARIABLE data = {literal(str(data.absolute()))}")
     for table in TABLES.values():
         connection.execute(
             f"CREATE OR REPLACE VIEW {table.name} AS {stored_rows(connection, table, data)}"
@@ -223,14 +231,26 @@ def attach(connection: Connection, data: Path) -> None:
 def stored_rows(connection: Connection, table: Table, data: Path) -> str:
     """A query for the table's rows."""
     file = table.file(data)
+    nulls = ", ".join(f'NULL::{c.kind.sql_type} AS "{c.name}"' for c in table.columns)
+    empty = f"SELECT {nulls} WHERE false"
     if not file.exists():
-        nulls = ", ".join(f'NULL::{c.kind.sql_type} AS "{c.name}"' for c in table.columns)
-        return f"SELECT {nulls} WHERE false"
+        return empty
     if int(metadata(connection, file).get(VERSION_FIELD, FORMAT_VERSION)) > FORMAT_VERSION:
         raise HeadsmithError(f"{file} was written by a newer Headsmith.\nUpgrade Headsmith.")
-    return (
-        f"SELECT {table.names} FROM read_parquet({file_literal(file)}, hive_partitioning = false)"
-    )
+    return f"SELECT {table.names} FROM ({empty} UNION ALL BY NAME FROM {parquet(file)})"
+
+
+def parquet(file: Path) -> str:
+    return f"read_parquet({file_literal(file)}, hive_partitioning = false)"
+
+
+def present(data: Path) -> list[str]:
+    """The tables that have a file in the folder `data`."""
+    files = {name: table.file(data) for name, table in TABLES.items()}
+    for file in files.values():
+        if not file.exists() and file.with_suffix(".parquet.dvc").exists():
+            raise HeadsmithError(f"{file} is tracked, but missing.\nFetch it with: dvc pull")
+    return [name for name, file in files.items() if file.exists()]
 
 
 def metadata(connection: Connection, file: Path) -> dict[str, str]:

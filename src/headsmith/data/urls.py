@@ -1,7 +1,6 @@
 """One spelling for all the addresses of a page, with nothing in it about the reader."""
 
 import re
-from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 PARTS = re.compile(
@@ -26,12 +25,11 @@ UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}", re.IGNORECASE | re.VERBOSE)
 STORY_ID = re.compile(r"[sc]id=\d{1,8}", re.IGNORECASE)
 
 
-@lru_cache(maxsize=2**17)
 def normalise(url: str) -> str:
     """`example.com/story?p=1` for `https://www.example.com/story/amp/?utm_source=x&p=1#top`."""
     parts = PARTS.match(url)
     assert parts  # Every part is optional.
-    host = re.sub(r"^(www|amp)\.|:(80|443)$", "", parts["host"].lower())
+    host = re.sub(r"^(www|amp|m)\.|:(80|443)$", "", parts["host"].lower())
     path = re.sub(r"(?i);jsessionid=[^/]*", "", parts["path"])
     path = quote(unquote(path, errors="surrogateescape"), "/:,'()!@+=&", errors="surrogateescape")
     path = re.sub(r"[/.]amp(?=(\.html)?$)", "", path.rstrip("/"))

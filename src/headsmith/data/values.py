@@ -6,41 +6,65 @@ not fit. A column takes the one alternative that reads all that the plain readin
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from typing import Any
 
 import duckdb
 import pyarrow as pa
-from duckdb.func import PythonUDFType
+import regex
+from duckdb.func import FunctionNullHandling, PythonUDFType
 
-from headsmith.data import urls, visitors
+from headsmith.data import markup, urls, visitors
 from headsmith.data.access import ACCESS
-from headsmith.data.quoting import literal
-from headsmith.data.sql import Connection
+from headsmith.data.clicks import Pages
+from headsmith.data.sql import Connection, literal
 from headsmith.data.tables import Kind
 from headsmith.errors import HeadsmithError
 
-CELLS = r"""
+ROUNDED_ID = r"\d([.,]\d+)?[eE]\+\d+"
+EMPTY = (
+    r"(?i)[\s\pZ]*(-*|–|—|null|none|nan|nat|#?n/?a|<na>|\\N|undefined|\(not set\)|\(none\)"
+    r"|0000-00-00[ T0:]*)[\s\pZ]*"
+)
+CELLS = rf"""
 CREATE MACRO text_of(v) AS CASE
     WHEN regexp_matches(v, '^[\s\pZ]|[\s\pZ]$')
     THEN nullif(regexp_replace(v, '^[\s\pZ]+|[\s\pZ]+$', '', 'g'), '')
     ELSE nullif(v, '') END;
 CREATE MACRO words_of(v) AS replace(text_of(v), chr(160), ' ');
-CREATE MACRO passage_of(v) AS CASE WHEN regexp_matches(v, '[^\s\pZ]') THEN v END;
-CREATE MACRO value_of(v) AS CASE
-    WHEN NOT regexp_full_match(v, '(?i)[\s\pZ]*(-*|–|—|null|none|nan|nat|#?n/?a|<na>|\\N|undefined'
-                                  || '|\(not set\)|\(none\)|0000-00-00[ T0:]*)[\s\pZ]*')
-    THEN text_of(v) END;
-CREATE MACRO url_of(v) AS normalise_url(value_of(v));
-CREATE MACRO bot_of(v) AS detect_bot(value_of(v));
-CREATE MACRO is_rounded(v) AS regexp_full_match(v, '\d([.,]\d+)?[eE]\+\d+');
-CREATE MACRO session_of(v) AS CASE
-    WHEN regexp_full_match(text_of(v), '(?i)unknown|anonymous|0{8}[-0]+') THEN NULL
-    WHEN is_rounded(text_of(v)) THEN text_of(v)
-    ELSE '0x' || left(sha256(getvariable('visitor_key') || ':' || value_of(v)), 16) END;
-
+CREATE MACRO value_of(v) AS CASE WHEN NOT regexp_full_match(v, '{EMPTY}') THEN text_of(v) END;
 CREATE MACRO as_is(v) AS v;
+CREATE MACRO as_flag(v) AS try_cast(v AS BOOLEAN);
+
+-- Such an id has nothing to trim, is no word for an empty cell, and has not been rounded.
+CREATE MACRO is_tidy(v) AS regexp_full_match(v, '[\w-]*[1-9][\w-]*');
+CREATE MACRO is_rounded(v) AS regexp_full_match(v, '{ROUNDED_ID}');
 -- A column of whole numbers gains ".0" in pandas as soon as one cell is empty.
 CREATE MACRO as_id(v) AS CASE WHEN NOT is_rounded(v) THEN regexp_replace(v, '^(\d+)\.0$', '\1') END;
+CREATE MACRO tidy_page_id(v) AS CASE WHEN is_tidy(v) THEN page_code(v) END;
+CREATE MACRO as_page_id(v) AS CASE WHEN NOT is_rounded(v) THEN page_code(as_id(v)) END;
+
+CREATE MACRO hashed(v) AS '0x' || left(sha256(getvariable('visitor_key') || ':' || v), 16);
+CREATE MACRO tidy_session(v) AS CASE WHEN is_tidy(v) THEN hashed(v)::UBIGINT END;
+CREATE MACRO session_of(v) AS CASE
+    WHEN regexp_full_match(text_of(v), '(?i)unknown|anonymous|0{{8}}[-0]+') THEN NULL
+    WHEN is_rounded(text_of(v)) THEN text_of(v)
+    ELSE hashed(as_id(value_of(v))) END;
 CREATE MACRO as_session(v) AS CASE WHEN starts_with(v, '0x') THEN try_cast(v AS UBIGINT) END;
+"""
+
+# For formats.yaml.
+FORMATS = r"""
+CREATE MACRO rendered(v) AS coalesce(try_cast(v AS JSON) ->> 'rendered', if(
+    json_type(try_cast(v AS JSON)) = 'OBJECT', try_cast(v AS JSON) ->> 'raw', v::VARCHAR));
+CREATE MACRO unless_teaser(v) AS CASE WHEN NOT regexp_matches(
+    right(v, 300), '(?i)(…|\.\.\.)[\])]?\s*$|\[(…|\.\.\.)\]|(read more|continue reading)[^\n]*$'
+) THEN v END;
+CREATE MACRO ga4_param(params, name) AS [
+    coalesce(p.value.string_value, p.value.int_value, p.value.double_value)
+    FOR p IN params IF p.key = name
+][1];
 """
 
 NUMBERS = r"""
@@ -65,6 +89,9 @@ CREATE MACRO seconds_with_point(v) AS as_seconds(with_point(v));
 CREATE MACRO seconds_with_comma(v) AS as_seconds(with_comma(v));
 CREATE MACRO seconds_on_clock(v) AS CASE
     WHEN regexp_full_match(v, '\d+:\d\d:\d\d(\.\d+)?') THEN epoch(try_cast(v AS INTERVAL)) END;
+CREATE MACRO seconds_in_units(v) AS CASE
+    WHEN regexp_full_match(v, '(\d+ ?h ?)?(\d+ ?m(in)? ?)?(\d+ ?s)?')
+    THEN epoch(try_cast(v AS INTERVAL)) END;
 """
 
 TIMES = r"""
@@ -121,8 +148,10 @@ CREATE MACRO end_in_utc(moment, v) AS in_utc(
 class Reader:
     """The names of the macros that read one kind of column."""
 
+    quick: str | None = None
+    """Reads the usual cell for good as the file is scanned, so that its text need not be kept."""
     cell: str = "value_of"
-    """Runs as the file is scanned, so whatever it leaves out can never spill to disk."""
+    """Runs on the others as the file is scanned, so what it leaves out can never spill to disk."""
     plain: str = "as_is"
     alternatives: Mapping[str, str] = field(default_factory=dict)
     """By the name that a message gives each."""
@@ -137,6 +166,7 @@ ROUNDED = (
     "Export the file again, and keep the column as text if you open it in a spreadsheet."
 )
 TIME = Reader(
+    quick="as_time",
     plain="as_time",
     alternatives={
         "day-first": "day_first",
@@ -152,7 +182,7 @@ TIME = Reader(
 READERS = {
     Kind.ID: Reader(plain="as_id", unreadable=ROUNDED),
     Kind.TEXT: Reader(cell="words_of"),
-    Kind.PASSAGE: Reader(cell="passage_of"),
+    Kind.PASSAGE: Reader(cell="body_text"),
     Kind.URL: Reader(cell="url_of"),
     Kind.COUNT: Reader(
         plain="as_count",
@@ -165,20 +195,24 @@ READERS = {
             "a decimal point": "seconds_with_point",
             "a decimal comma": "seconds_with_comma",
             "a clock": "seconds_on_clock",
+            "units": "seconds_in_units",
         },
         unreadable="is not a number of seconds.\nWrite it like 71.5 or 00:01:11.",
     ),
     Kind.TIME: TIME,
-    Kind.END_TIME: replace(TIME, finish="end_in_utc"),
+    Kind.END_TIME: replace(TIME, quick=None, finish="end_in_utc"),
     Kind.ACCESS: Reader(
         plain="as_access", unreadable="is not a kind of access.\nWrite free or paid."
     ),
-    Kind.VISITOR: Reader(cell="session_of", plain="as_session", unreadable=ROUNDED),
+    Kind.VISITOR: Reader("tidy_session", "session_of", "as_session", unreadable=ROUNDED),
     Kind.AGENT: Reader(cell="bot_of"),
+    Kind.FLAG: Reader(plain="as_flag", unreadable="is neither true nor false.\nWrite one of them."),
+    Kind.PAGE_ID: Reader(quick="tidy_page_id", plain="as_page_id", unreadable=ROUNDED),
+    Kind.PAGE_URL: Reader(cell="url_code"),
 }
 
 
-def install(connection: Connection, timezone: str, visitor_key: str | None) -> None:
+def install(connection: Connection, timezone: str, visitor_key: str | None, pages: Pages) -> None:
     """Define the macros. Times that name no zone will be read in `timezone`."""
     # An abbreviation such as IST names several zones, and DuckDB would pick one.
     known = connection.execute(
@@ -192,22 +226,53 @@ def install(connection: Connection, timezone: str, visitor_key: str | None) -> N
         )
     connection.execute(f"SET TimeZone = {literal(known[0])}")
     connection.execute("SET VARIABLE visitor_key = ?", [visitor_key])
-    _define(connection, "normalise_url", urls.normalise, "VARCHAR")
-    _define(connection, "detect_bot", visitors.bot_detector(), "BOOLEAN")
+    url = _of_value(urls.normalise)
+    _define(connection, "url_of", url, pa.string())
+    _define(connection, "url_code", _of_value(lambda text: pages.code(url(text))), pa.int32())
+    _define(connection, "page_code", pages.code, pa.int32())
+    _define(connection, "bot_of", _of_value(visitors.is_bot), pa.bool_())
+    _define(connection, "body_text", lambda text: _filled(markup.body_text(text)), pa.string())
+    _define(connection, "html_text", markup.html_text, pa.string())
+    _define(connection, "mail_time", _mail_time, pa.string())
     spellings = " ".join(f"WHEN '{given}' THEN '{meant}'" for given, meant in ACCESS.items())
     connection.execute(f"CREATE MACRO as_access(v) AS CASE lower(v) {spellings} END")
-    connection.execute(CELLS + NUMBERS + TIMES)
+    connection.execute(CELLS + NUMBERS + TIMES + FORMATS)
+
+
+def _of_value(function: Callable[[str], object]) -> Callable[[str], Any]:
+    """The function as it applies to a cell: trimmed, null where empty, and remembered."""
+    is_empty = regex.compile(EMPTY).fullmatch
+    return lru_cache(2**17)(lambda text: None if is_empty(text) else function(text.strip()))
+
+
+def _filled(text: str) -> str | None:
+    return text if text.strip() else None
+
+
+def _mail_time(text: str) -> str:
+    """RFC 822 gives a meaning to zones such as EST, which are refused anywhere else."""
+    try:
+        moment = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return text
+    return moment.isoformat() if moment.tzinfo else text
 
 
 def _define(
-    connection: Connection, name: str, function: Callable[[str], object], returns: str
+    connection: Connection, name: str, function: Callable[[str], object], returns: pa.DataType
 ) -> None:
     """Give SQL a Python function, which is called for each distinct text and not for each row."""
 
     def apply(texts: pa.ChunkedArray) -> pa.Array:
         encoded = texts.combine_chunks().dictionary_encode()
-        return pa.array(map(function, encoded.dictionary.to_pylist())).take(encoded.indices)
+        results = pa.array(list(map(function, encoded.dictionary.to_pylist())), returns)
+        return results.take(encoded.indices)
 
     connection.create_function(
-        name, apply, [duckdb.sqltype("VARCHAR")], duckdb.sqltype(returns), type=PythonUDFType.ARROW
+        name,
+        apply,
+        [duckdb.sqltype("VARCHAR")],
+        duckdb.sqltype(str(returns)),
+        type=PythonUDFType.ARROW,
+        null_handling=FunctionNullHandling.SPECIAL,
     )

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from collections.abc import Callable
 from functools import cache
 
 from crawlerdetect import CrawlerDetect
@@ -13,6 +12,8 @@ from headsmith.workspace import Workspace
 KEY_VARIABLE = "HEADSMITH_VISITOR_KEY"
 FINGERPRINT_FIELD = "headsmith.key_fingerprint"
 AGENT_CHARACTERS = 1000
+
+_detector = cache(CrawlerDetect)
 
 
 def visitor_key(workspace: Workspace, stored_fingerprint: str | None) -> str:
@@ -37,6 +38,5 @@ def fingerprint(key: str) -> str:
     return hashlib.sha256(f"fingerprint:{key}".encode()).hexdigest()[:16]
 
 
-def bot_detector() -> Callable[[str], bool]:
-    detector = CrawlerDetect()
-    return cache(lambda agent: bool(detector.is_crawler(agent[:AGENT_CHARACTERS])))
+def is_bot(agent: str) -> bool:
+    return bool(_detector().is_crawler(agent[:AGENT_CHARACTERS]))

@@ -99,7 +99,6 @@ def _best_match(short: str, sentences: list[str], params: Params) -> tuple[str, 
 
 COMPRESSION = Task(
     name="compression",
-    needs=(("articles", "compressions"),),
     label=label,
     metric="auc",
     clear="without_punctuation",

@@ -8,7 +8,7 @@ from headsmith import languages
 from headsmith.data.sql import Connection
 from headsmith.inference.answers import CLASSES
 from headsmith.params import Params
-from headsmith.tasks import splits
+from headsmith.tasks import splits, views
 from headsmith.tasks.labels import NO_RIVAL, Labels
 from headsmith.tasks.task import Task, query
 
@@ -18,7 +18,6 @@ OTHER_KIND = "is another kind of content"
 NOT_NEWS = (OTHER_KIND, "repeats an earlier headline")
 # By the columns of doubts.sql.
 DOUBTS = {
-    "unmatched_totals": "{:,} rows of totals match no article by id, URL or headline.",
     "without_length": "{:,} articles have reading times but need a body or word_count.",
     "early_views": "{:,} views come before their article's published_at. Check the time zones.",
 }
@@ -68,17 +67,15 @@ def _measure(connection: Connection, params: Params) -> tuple[pd.DataFrame, pd.D
     variables = {
         "paper": params.label.preset == "paper",
         "window": timedelta(hours=params.label.window_hours),
-        "max_gap": params.label.max_gap_minutes * 60,
         "memory": timedelta(days=params.label.median_days),
         "speed": params.label.reading_speed or languages.reading_speed(params.language),
-        "other_kinds": [kind.lower() for kind in params.label.other_kinds],
         "in_characters": params.language in languages.COUNTED_IN_CHARACTERS,
     }
     for name, value in variables.items():
         connection.execute(f'SET VARIABLE "{name}" = ?', [value])
     connection.execute(query("catalogue"))
-    connection.execute(query("pages"))
-    for name in ("coverage", "matched_totals", "views", "traffic"):
+    views.measure(connection, params.label)
+    for name in ("coverage", "matched_totals", "traffic"):
         connection.execute(f"CREATE TEMP TABLE {name} AS {query(name)}")
     return (
         connection.sql("FROM traffic ORDER BY article").df(),
@@ -118,7 +115,6 @@ def _notes(connection: Connection, params: Params, traffic: pd.DataFrame) -> lis
 
 EFFECTIVENESS = Task(
     name="effectiveness",
-    needs=(("articles",), ("clicks", "totals")),
     label=label,
     metric="auc",
     clear="outside_dead_band",

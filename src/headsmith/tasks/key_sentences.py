@@ -45,7 +45,6 @@ def label(connection: Connection, params: Params) -> Labels:
 def _articles(connection: Connection, params: Params) -> tuple[pd.DataFrame, Counter[str]]:
     """Those with marks or a post that counts, and why the other posts don't."""
     connection.execute(query("promoted"))
-    connection.execute(query("pages"))
     limits = params.label.model_dump(include={"min_posts", "max_headline_share", "min_virality"})
     connection.execute(f"CREATE TEMP TABLE judged AS {query('posts')}", limits)
     reasons = """
@@ -121,7 +120,6 @@ def _agreement(sentences: pd.DataFrame) -> list[str]:
 
 KEY_SENTENCES = Task(
     name="key_sentences",
-    needs=(("articles",), ("posts", "marks")),
     label=label,
     metric="accuracy",
     clear="past_the_opening",

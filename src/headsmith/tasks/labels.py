@@ -9,10 +9,9 @@ from typing import Self
 import pandas as pd
 
 from headsmith import fingerprints
+from headsmith.data.needs import MIN_GROUPS as MIN_GROUPS
 
 NO_RIVAL = -1
-# A bootstrap over fewer groups than this says nothing.
-MIN_GROUPS = 20
 
 
 @dataclass(frozen=True)

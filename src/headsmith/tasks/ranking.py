@@ -41,7 +41,6 @@ def label(connection: Connection, params: Params) -> Labels:
 
 RANKING = Task(
     name="ranking",
-    needs=(("tests", "preferences"),),
     label=label,
     metric="accuracy",
     clear="significant",

@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from tokenizers import Tokenizer
 
+from headsmith.data.needs import NEEDS, lacks
 from headsmith.data.sql import Connection
 from headsmith.inference.inputs import HEADLINE_FEATURES, INPUTS, Inputs, Unit
 from headsmith.params import Params, TrainParams
@@ -31,8 +32,6 @@ USUAL_TRAINING = {
 @dataclass(frozen=True)
 class Task:
     name: str
-    needs: tuple[tuple[str, ...], ...]
-    """The task can run when it has at least one table of each tuple."""
     label: Callable[[Connection, Params], Labels]
     metric: Literal["auc", "accuracy"]
     """What it is judged by. Chance scores one half on both."""
@@ -66,13 +65,15 @@ class Task:
         )
 
     @property
+    def needs(self) -> tuple[tuple[str, ...], ...]:
+        return NEEDS[self.name]
+
+    @property
     def tables(self) -> list[str]:
         return [table for choice in self.needs for table in choice]
 
     def lacks(self, tables: Collection[str]) -> str | None:
-        """Why these tables are not enough, if they aren't."""
-        missing = [" or ".join(choice) for choice in self.needs if not set(choice) & set(tables)]
-        return f"it needs {', and '.join(missing)} (see headsmith import)" if missing else None
+        return lacks(self.name, tables)
 
 
 def query(name: str) -> str:

@@ -9,8 +9,8 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
 from headsmith import fingerprints
+from headsmith.data.files.sheets import fold, shorten
 from headsmith.data.frames import read_frame, write_frame
-from headsmith.data.sheets import fold, shorten
 from headsmith.errors import HeadsmithError
 from headsmith.inference.predictor import FORMAT, read_versioned
 from headsmith.tasks.labels import wording

@@ -1,15 +1,14 @@
 -- The articles, numbered by age, and the expressions that the other queries share.
 CREATE TEMP TABLE catalogue AS
 SELECT
-    row_number() OVER (ORDER BY published_at, article_id) AS article,
+    article,
     article_id,
-    url,
-    headline,
+    articles.headline,
     published_at,
     section,
     coalesce(access, 'free') AS access,
     kind,
-    coalesce(list_contains(getvariable('other_kinds'), lower(trim(kind))), false) AS not_news,
+    not_news,
     if(
         getvariable('in_characters'),
         coalesce(nullif(length(regexp_replace(body, '[\s\pZ]', '', 'g')), 0), nullif(word_count, 0)),
@@ -17,9 +16,7 @@ SELECT
     ) AS length,
     if(getvariable('in_characters'), 'characters', 'words') AS length_unit,
     60 * length / getvariable('speed') AS reading_seconds
-FROM articles;
-
-CREATE TEMP VIEW mentioned AS SELECT url FROM clicks UNION SELECT url FROM totals;
+FROM articles JOIN numbered USING (article_id);
 
 CREATE TEMP MACRO wording(headline) AS
 lower(trim(regexp_replace(nfc_normalize(headline), '[\s\pZ]+', ' ', 'g')));

@@ -1,10 +1,5 @@
 -- The unbroken stretches of time that each source of traffic covers.
-WITH hours AS (
-    SELECT min(timestamp) AS begins, max(timestamp) AS ends
-    FROM clicks GROUP BY date_trunc('hour', timestamp)
-),
-
-pieces AS (
+WITH pieces AS (
     -- A silent day is a missing export, unless the log is so small that silence is usual.
     SELECT 'log' AS source, *, to_days(if(count(*) OVER () >= 100, 1, 999999)) AS slack FROM hours
     UNION

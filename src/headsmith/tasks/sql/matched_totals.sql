@@ -1,16 +1,9 @@
 -- Each total with its article, if it has one.
 WITH matched AS (
-    SELECT
-        totals.*,
-        coalesce(by_id.article, by_url.article, by_headline.article) AS article,
-        CASE WHEN by_id.article > 0 THEN 1 WHEN by_url.article > 0 THEN 2 ELSE 3 END AS looseness
-    FROM totals
-    LEFT JOIN catalogue AS by_id ON totals.article_id = by_id.article_id
-    LEFT JOIN pages AS by_url ON totals.url = by_url.url
-    LEFT JOIN (
-        SELECT wording(headline) AS wording, arg_min(article, (not_news, article)) AS article
-        FROM catalogue GROUP BY ALL
-    ) AS by_headline ON wording(totals.headline) = by_headline.wording
+    SELECT totals.*, article, CASE WHEN by_id > 0 THEN 1 WHEN by_url > 0 THEN 2 ELSE 3 END AS looseness
+    FROM totals JOIN totals_matches AS found
+        ON (totals.article_id, totals.url, totals.headline)
+            IS NOT DISTINCT FROM (found.article_id, found.url, found.headline)
 )
 
 -- Two exports may name one article differently. Where their periods overlap, the surer one counts.

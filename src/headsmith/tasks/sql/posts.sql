@@ -5,15 +5,15 @@ WITH cleaned AS (
         posted_at,
         reposts,
         likes,
-        coalesce(by_id.article, pages.article) AS article,
+        article,
         trim(regexp_replace(
-            regexp_replace(text, '(?i)^(RT|MT)\b|(https?://|www\.|pic\.twitter\.com/)[!-~]*|(\bvia )?\B@[\w.]*:?|#', '', 'g'),
+            regexp_replace(posts.text, '(?i)^(RT|MT)\b|(https?://|www\.|pic\.twitter\.com/)[!-~]*|(\bvia )?\B@[\w.]*:?|#', '', 'g'),
             '[\s\pZ]+', ' ', 'g'
         )) AS words,
         letters(words) AS wording
-    FROM posts
-    LEFT JOIN catalogue AS by_id ON posts.article_id = by_id.article_id
-    LEFT JOIN pages ON posts.url = pages.url
+    FROM posts JOIN posts_matches AS found
+        ON (posts.article_id, posts.url, posts.headline, posts.text)
+            IS NOT DISTINCT FROM (found.article_id, found.url, found.headline, found.text)
 ),
 
 -- Where nobody counted, a repeat stands for a repost. People add and cut words as they repeat, so

@@ -1,23 +1,7 @@
 -- A row per article: its clicks and read percentage, or the reason that it has no label.
-WITH first_views AS (
-    SELECT article, min(began) AS began FROM views GROUP BY article
-),
-
-dated AS (
+WITH dated AS (
     SELECT catalogue.*, coalesce(published_at, began) AS time
-    FROM catalogue LEFT JOIN first_views USING (article)
-),
-
-logged AS (
-    SELECT
-        article,
-        count(*) AS clicks,
-        count(seconds) / count(*) AS timed,
-        -- Sums of floats depend on their order, and a label must not.
-        avg(read_percentage(seconds, reading_seconds)::DECIMAL(18, 9)) AS read_percentage
-    FROM views JOIN dated USING (article)
-    WHERE getvariable('paper') OR (began >= time AND began < time + getvariable('window'))
-    GROUP BY article
+    FROM catalogue LEFT JOIN logged USING (article)
 ),
 
 totalled AS (
@@ -67,8 +51,8 @@ measured AS (
             WHEN in_log THEN 'log'
             WHEN in_totals THEN 'totals'
         END AS clicks_basis,
-        if(clicks_basis = 'log', logged.clicks, totalled.clicks) AS views,
-        if(clicks_basis = 'rate', rate, views) AS appeal,
+        if(clicks_basis = 'log', logged.clicks, totalled.clicks) AS viewed,
+        if(clicks_basis = 'rate', rate, viewed) AS appeal,
         CASE
             WHEN in_log AND logged.read_percentage IS NOT NULL THEN 'log'
             WHEN in_totals AND seconds IS NOT NULL THEN 'totals'
@@ -77,7 +61,7 @@ measured AS (
             WHEN 'log' THEN logged.read_percentage
             WHEN 'totals' THEN read_percentage(seconds, reading_seconds)
         END AS read,
-        if(reading_basis = 'log', logged.timed, NULL) AS timed_share,
+        if(reading_basis = 'log', logged.timed_share, NULL) AS timed_share,
         CASE
             WHEN not_news THEN 'is another kind of content'
             -- A gallery often goes up before its story, under the same headline.
@@ -95,6 +79,6 @@ measured AS (
 
 SELECT
     article, article_id, time, headline, section, access, kind, length, length_unit, dropped,
-    views AS clicks, appeal, clicks_basis, round(read, 6) AS read_percentage, reading_basis,
+    viewed AS clicks, appeal, clicks_basis, round(read, 6) AS read_percentage, reading_basis,
     timed_share
 FROM measured

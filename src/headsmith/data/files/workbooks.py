@@ -8,8 +8,8 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from headsmith.data import streams
-from headsmith.data.sheets import HEADER_WITHIN_ROWS, Sheet, likeness_to_header
+from headsmith.data.files import streams
+from headsmith.data.files.sheets import HEADER_WITHIN_ROWS, Sheet, likeness_to_header
 from headsmith.data.sql import Connection
 from headsmith.errors import HeadsmithError
 
@@ -31,19 +31,21 @@ def open_workbook(connection: Connection, path: Path, expected: Collection[str])
             "Save each sheet as a file of its own."
         )
     headings = tabs[name][headers[name]]
-    numbers = [number for number in tabs[name] if number > headers[name]]
+    numbers = [n for n, row in tabs[name].items() if n > headers[name] and row != headings]
     columns = {
         f"c{i}": pa.array([tabs[name][number][i] or None for number in numbers], pa.string())
         for i in range(len(headings))
     }
     connection.register("worksheet", pa.table(columns))
-    yield Sheet(path, headings, "FROM worksheet", lambda row: f"row {numbers[row]}")
+    above = "\n".join(" ".join(row) for n, row in tabs[name].items() if n < headers[name])
+    yield Sheet(path, headings, "FROM worksheet", lambda row: f"row {numbers[row]}", preamble=above)
 
 
 def _tabs(path: Path) -> dict[str, Rows]:
     content = streams.read_bytes(path)
     with zipfile.ZipFile(content) as archive:
-        streams.check_expansion(path, sum(part.file_size for part in archive.infolist()))
+        unpacked = sum(part.file_size for part in archive.infolist())
+    streams.check_expansion(path, path.stat().st_size, unpacked)
     content.seek(0)
     workbook = CalamineWorkbook.from_filelike(content)
     tabs = {}

@@ -1,7 +1,8 @@
 """Open a file of any type as a sheet."""
 
+import glob
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import BadZipFile
@@ -11,12 +12,14 @@ import pyarrow as pa
 import pyarrow.parquet
 from python_calamine import CalamineError
 
-from headsmith.data import streams
-from headsmith.data.delimited import open_delimited
-from headsmith.data.records import open_records
-from headsmith.data.sheets import Sheet
+from headsmith.data.files import streams
+from headsmith.data.files.delimited import open_delimited
+from headsmith.data.files.feeds import open_feed
+from headsmith.data.files.lines import has_line, open_lines
+from headsmith.data.files.records import open_records
+from headsmith.data.files.sheets import Sheet
+from headsmith.data.files.workbooks import open_workbook
 from headsmith.data.sql import Connection
-from headsmith.data.workbooks import open_workbook
 from headsmith.errors import HeadsmithError
 
 
@@ -45,29 +48,60 @@ OPENERS = {
     ".ndjson": open_records,
     ".parquet": open_parquet,
     ".xlsx": open_workbook,
+    ".xml": open_feed,
+    ".rss": open_feed,
+    ".atom": open_feed,
 }
 
 
+def expand(paths: Iterable[Path]) -> list[Path]:
+    """The files that these files, folders and patterns stand for. Each's are in order of name."""
+    files = []
+    for path in paths:
+        matches = [path] if path.exists() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
+        if not (found := sorted({file for match in matches for file in _within(match)})):
+            cause = "holds no files" if path.exists() else "does not exist"
+            raise HeadsmithError(f"{path} {cause}.\nGive the path of the file to read.")
+        files += found
+    return files
+
+
+def _within(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for file in path.rglob("*"):
+        # Such as .DS_Store, Spark's _SUCCESS, Excel's lock files, and the log of a silent day.
+        hidden = any(part.startswith((".", "_", "~$")) for part in file.relative_to(path).parts)
+        if file.is_file() and file.stat().st_size and not hidden:
+            yield file
+
+
 @contextmanager
-def open_sheet(connection: Connection, path: Path, expected: Collection[str]) -> Iterator[Sheet]:
+def open_sheet(
+    connection: Connection, path: Path, expected: Collection[str], lines: Collection[str] = ()
+) -> Iterator[Sheet]:
     """Yield the file's sheet, whose header is the row most like `expected`.
 
+    A log with no header, known by a pattern in `lines`, is a sheet with the one column `line`.
     Run its query once, inside the block: faults that only a full read finds are raised on leaving.
     """
     if not path.is_file():
         cause = "is not a file" if path.exists() else "does not exist"
         raise HeadsmithError(f"{path} {cause}.\nGive the path of the file to read.")
-    if streams.suffix(path) not in OPENERS:
-        raise HeadsmithError(
-            f"{path} is not of a type that Headsmith reads.\n"
-            f"Save it as one of: {', '.join(OPENERS)}."
-        )
     try:
-        with OPENERS[streams.suffix(path)](connection, path, expected) as sheet:
+        opener = open_lines if has_line(path, lines) else OPENERS.get(streams.suffix(path))
+        if not opener:
+            raise HeadsmithError(
+                f"{path} is not of a type that Headsmith reads.\n"
+                f"Save it as one of: {', '.join(OPENERS)}."
+            )
+        with opener(connection, path, expected) as sheet:
             yield sheet
     except UnicodeError:
         raise HeadsmithError(
-            f"{path} is not UTF-8 text.\nSave it as UTF-8: in Excel, choose the type CSV UTF-8."
+            f"{path} is not UTF-8 or UTF-16 text.\n"
+            "Save it as UTF-8: in Excel, choose the type CSV UTF-8."
         ) from None
     except (OSError, EOFError, zlib.error, BadZipFile, CalamineError, pa.ArrowException) as error:
         raise HeadsmithError(

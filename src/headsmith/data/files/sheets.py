@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from headsmith.data.tables import TOTAL
 from headsmith.errors import HeadsmithError
 
 HEADER_WITHIN_ROWS = 100
@@ -21,6 +22,8 @@ class Sheet:
     """Where the user finds the row of this index: `line 12`."""
     nested: Collection[str] = ()
     """The headings over lists or objects."""
+    preamble: str = ""
+    """The text above the header."""
 
     def __post_init__(self) -> None:
         if not any(self.headings):
@@ -38,12 +41,24 @@ class Sheet:
                 f"{self.path} has {len(found)} columns named {heading}.\n"
                 "Rename or remove all but one."
             )
-        if found and self.headings[found[0]] in self.nested:
+        return found[0] if found else None
+
+    def text(self, column: int, *, as_json: bool = False) -> str:
+        """SQL for a column's cells. Lists and objects are refused, unless they may come as JSON."""
+        if self.headings[column] not in self.nested:
+            return f"c{column}::VARCHAR"
+        if not as_json:
             raise HeadsmithError(
-                f"{self.path} has lists or objects under {heading}.\n"
+                f"{self.path} has lists or objects under {self.headings[column]}.\n"
                 "Export one plain value for each row, or rename the column to leave it out."
             )
-        return found[0] if found else None
+        return f"try_cast(c{column} AS JSON)"
+
+    @property
+    def is_total(self) -> str:
+        """SQL for whether a row adds the others up: its first filled cell says so."""
+        cells = ", ".join(f"c{i}::VARCHAR" for i in range(min(len(self.headings), 3)))
+        return rf"coalesce(regexp_full_match(coalesce({cells}), '\s*{TOTAL}\s*'), false)"
 
     def lacks(self, headings: Sequence[str], remedy: str) -> HeadsmithError:
         return HeadsmithError(

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from headsmith.data import streams
-from headsmith.data.quoting import literal
-from headsmith.data.sheets import HEADER_WITHIN_ROWS, Sheet, any_filled, likeness_to_header
-from headsmith.data.sql import Connection
+from headsmith.data.files import streams
+from headsmith.data.files.sheets import HEADER_WITHIN_ROWS, Sheet, any_filled, likeness_to_header
+from headsmith.data.sql import Connection, literal
+from headsmith.data.tables import TOTAL
 from headsmith.errors import HeadsmithError
 
 # The first never occurs in text, so a list of headlines may hold commas without quoting them.
@@ -43,7 +43,6 @@ class Record:
 def open_delimited(
     connection: Connection, path: Path, expected: Collection[str]
 ) -> Iterator[Sheet]:
-    streams.check_text(path)
     header = max(
         (r for sep in SEPARATORS for r in islice(_records(path, sep), HEADER_WITHIN_ROWS)),
         key=lambda record: (likeness_to_header(record.cells, expected), -record.number),
@@ -59,9 +58,10 @@ def open_delimited(
     # Given the file itself, DuckDB fails on mixed line endings, and can lose every row without a
     # word when it skips a title. So it gets only the rows, with their endings made alike.
     with streams.open_text(path) as text:
-        list(islice(_parse(text, header.separator), header.number))
+        *above, _ = [*islice(_parse(text, header.separator), header.number)] or [header]
+        preamble = "\n".join(" ".join(record.cells) for record in above)
         with streams.piped(text) as rows:
-            yield Sheet(path, header.cells, _query(rows, header), place)
+            yield Sheet(path, header.cells, _query(rows, header), place, preamble=preamble)
     _check_rejects(connection, path, header)
 
 
@@ -99,11 +99,13 @@ def _query(rows: str, header: Record) -> str:
 
 
 def _check_rejects(connection: Connection, path: Path, header: Record) -> None:
-    """Raise for the first line that DuckDB could not read, unless it holds nothing."""
+    """Raise for the first line that DuckDB rejected, unless it is blank, a comment or a sum."""
     first = connection.execute(
         rf"""
         SELECT line, error_type FROM reject_errors
-        QUALIFY count(*) OVER () >= {MAX_REJECTS} OR regexp_matches(csv_line, '[^\s\pZ,;|]')
+        QUALIFY count(*) OVER () >= {MAX_REJECTS} OR NOT regexp_matches(
+            csv_line, '^[\s\pZ,;|]*($|#(\s|$)|{TOTAL}\s*($|[,;|\t]))|[,;|\t]Grand total\s*$'
+        )
         ORDER BY line LIMIT 1
         """
     ).fetchone()
