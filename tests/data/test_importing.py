@@ -191,7 +191,9 @@ def test_nothing_stored_names_a_reader(desk):
         "2025-01-03,visitor-1,,,\n",
     )
     [session] = desk.column("SELECT DISTINCT session FROM clicks")
-    assert desk.rows(f"FROM '{desk.workspace.data}/clicks.parquet'") == [
+    assert desk.rows(
+        f"SELECT * EXCLUDE (page, names_page) FROM '{desk.workspace.data}/clicks.parquet'"
+    ) == [
         (datetime(2025, 1, 1), session, None, "/a", None, False, False, "UTC"),
         (datetime(2025, 1, 2), session, None, "/a", None, True, False, "UTC"),
         (datetime(2025, 1, 3), session, None, None, None, None, False, "UTC"),

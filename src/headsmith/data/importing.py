@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from headsmith.data import files, formats, origins, storing, values, visitors
-from headsmith.data.clicks import ClickMerger, Pages
+from headsmith.data.click_merging import ClickMerger
+from headsmith.data.clicks import Codes
 from headsmith.data.files.sheets import fold
 from headsmith.data.merging import Merger
 from headsmith.data.reading import Options, read_rows
@@ -50,15 +51,15 @@ def import_files(
     paths = files.expand(paths)
 
     with storing.changing(workspace, schema) as (connection, draft):
-        notes, pages, key = storing.notes(workspace, schema), Pages(), None
+        notes, codes, key = storing.notes(workspace, schema), Codes(), None
         merger: Merger | ClickMerger
         if schema is CLICKS:
-            merger = ClickMerger(connection, workspace.data, pages)
+            merger = ClickMerger(connection, workspace.data, codes)
             key = _visitor_key(connection, workspace)
             notes[visitors.FINGERPRINT_FIELD] = visitors.fingerprint(key)
         else:
             merger = Merger(connection, schema, workspace.data)
-        values.install(connection, timezone, key, pages)
+        values.install(connection, timezone, key, codes)
 
         dropped, usable = Counter[str](), 0
         for path in paths:

@@ -106,11 +106,13 @@ def _match(connection: Connection, table: str) -> Match | None:
         name if name in has else f"NULL::VARCHAR AS {name}"
         for name in ("article_id", "url", "headline", "text")
     )
+    mentions = f"SELECT {names}, count(*) AS rows FROM {table} GROUP BY ALL"
+    if table == "clicks":
+        mentions = f"SELECT {names}, rows, page FROM click_pages"
     query = (resources.files("headsmith.data") / "matching.sql").read_text(encoding="utf-8")
     connection.execute(
         f"""
-        CREATE OR REPLACE TEMP TABLE mentions AS
-        SELECT {names}, count(*) AS rows FROM {table} GROUP BY ALL;
+        CREATE OR REPLACE TEMP TABLE mentions AS {mentions};
         CREATE TEMP TABLE {table}_matches AS {query};
         CREATE OR REPLACE TEMP VIEW misses AS
         SELECT *, coalesce(article_id, url, headline) AS name FROM {table}_matches

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from headsmith.data.sql import Connection
-from headsmith.data.tables import TABLES, Table, parquet
+from headsmith.data.tables import CLICKS, TABLES, Table, click_pages, parquet
 from headsmith.errors import HeadsmithError
 
 SIMULATED = r"sim-\d+-\d{8}"
@@ -23,7 +23,8 @@ def check(connection: Connection, data: Path, *, simulated: bool) -> None:
 
 
 def check_draft(connection: Connection, data: Path, table: Table, draft: Path) -> None:
-    for simulated in (found := _origins(connection, table, parquet(draft))):
+    rows = f"({click_pages(draft)})" if table is CLICKS else parquet(draft)
+    for simulated in (found := _origins(connection, table, rows)):
         check(connection, data, simulated=simulated)
     if len(found) > 1:
         raise HeadsmithError("The files mix simulated rows with real ones.\nImport only one kind.")
@@ -31,10 +32,7 @@ def check_draft(connection: Connection, data: Path, table: Table, draft: Path) -
 
 def _origins(connection: Connection, table: Table, rows: str) -> set[bool]:
     names = ", ".join(name for name in NAMES if any(c.name == name for c in table.columns))
-    query = f"""
-        SELECT DISTINCT regexp_matches(coalesce({names}), '^{SIMULATED}')
-        FROM (SELECT DISTINCT {names} FROM {rows})
-    """
+    query = f"SELECT DISTINCT regexp_matches(coalesce({names}), '^{SIMULATED}') FROM {rows}"
     return {found for (found,) in connection.execute(query).fetchall()} - {None}
 
 

@@ -11,8 +11,9 @@ from headsmith.data import formats
 from headsmith.data.files import open_sheet
 from headsmith.data.files.sheets import Sheet, shorten
 from headsmith.data.formats import Format, first_of, over
-from headsmith.data.sql import Connection, literal
-from headsmith.data.tables import TOTALS, Column, Kind, Table
+from headsmith.data.scanning import scan
+from headsmith.data.sql import Connection, first_true, literal
+from headsmith.data.tables import Column, Kind, Table
 from headsmith.data.values import READERS
 from headsmith.errors import HeadsmithError
 
@@ -52,7 +53,7 @@ def read_rows(connection: Connection, table: Table, path: Path, options: Options
         format = _recognise(sheet, options.formats)
         columns = [*table.columns, *(Column(n, Kind[kind]) for n, kind in format.extra.items())]
         given = _match(table, sheet, format, options)
-        skipped = _scan(connection, table, sheet, format, columns, given)
+        skipped = scan(connection, table, sheet, format, columns, given)
 
     values = ", ".join(
         f"""{_value(connection, sheet, c, options.dates) if c.heading in given else _null(c)}
@@ -66,7 +67,7 @@ def read_rows(connection: Connection, table: Table, path: Path, options: Options
     dropped = {**format.dropped, **table.dropped}
     connection.execute(
         f"""
-        CREATE OR REPLACE VIEW judged AS SELECT *, {_first_true(dropped)} AS reason FROM (
+        CREATE OR REPLACE VIEW judged AS SELECT *, {first_true(dropped)} AS reason FROM (
             SELECT position, event, {filled}
             FROM (SELECT rowid AS position, event, {values} FROM cells WHERE reason IS NULL)
         );
@@ -122,63 +123,6 @@ def _refuse_other_tables(table: Table, sheet: Sheet) -> None:
                 f"{sheet.path} is a {format.name} export, which holds {format.table}.\n"
                 f"Import it with: headsmith import {format.table} {shlex.quote(str(sheet.path))}"
             )
-
-
-def _scan(
-    connection: Connection,
-    table: Table,
-    sheet: Sheet,
-    format: Format,
-    columns: Sequence[Column],
-    given: Mapping[str, str],
-) -> list[str]:
-    """Fill the SQL table `cells` in one pass over the file. Return what its `reason` numbers."""
-    readers = {c.heading: READERS[c.kind] for c in columns if c.heading in given}
-    parts = "".join(f", {over(sheet, sql)} AS {name}" for name, sql in format.parts.items())
-    skipped = {"total row": sheet.is_total}
-    skipped |= {reason: over(sheet, condition) for reason, condition in format.skipped.items()}
-    texts = ", ".join(f'CASE WHEN skip IS NULL THEN {given[h]} END AS "{h}"' for h in readers)
-    quick = "".join(f', {r.quick}("{h}") AS "{h} value"' for h, r in readers.items() if r.quick)
-    leftovers = ", ".join(
-        f'CASE WHEN "{h} value" IS NULL THEN {r.cell}("{h}") END AS "{h}"'
-        if r.quick
-        else f'{r.cell}("{h}") AS "{h}"'
-        for h, r in readers.items()
-    )
-    event, empty = _event(table, sheet, format, given), {}
-    for group in table.required:
-        if needed := [h for h in group if h in given and h not in table.may_be_empty]:
-            held = [*needed, *(f"{h} value" for h in needed if readers[h].quick)]
-            empty[f"empty {' and '.join(needed)}"] = " AND ".join(f'"{h}" IS NULL' for h in held)
-    connection.execute(
-        f"""
-        CREATE OR REPLACE TABLE cells AS
-        WITH split AS (SELECT * {parts} FROM ({sheet.query})),
-            marked AS (SELECT *, {_first_true(skipped)} AS skip FROM split),
-            texts AS (SELECT skip, {event} AS event, {texts} FROM marked),
-            read AS (SELECT * REPLACE ({leftovers}) FROM (SELECT * {quick} FROM texts))
-        SELECT * EXCLUDE skip,
-            coalesce(skip, {len(skipped)} + {_first_true(empty)})::TINYINT AS reason
-        FROM read
-        """
-    )
-    return [*skipped, *empty]
-
-
-def _event(table: Table, sheet: Sheet, format: Format, given: Mapping[str, str]) -> str:
-    if format.event:
-        return f"nullif(hash({over(sheet, format.event)}), hash(NULL))"
-    if table is not TOTALS:
-        return "NULL::BOOLEAN"
-    # A report may list a page in several rows: by title, by device, by the spelling of its URL.
-    if format.name != formats.OURS:
-        return f"hash({', '.join(f'c{i}' for i in range(len(sheet.headings)))})"
-    return f"hash({given.get('url', 'NULL')})"
-
-
-def _first_true(conditions: Mapping[str, str]) -> str:
-    cases = " ".join(f"WHEN {sql} THEN {number}" for number, sql in enumerate(conditions.values()))
-    return f"CASE {cases} END" if cases else "NULL::INTEGER"
 
 
 def _count(connection: Connection, rows: str, reasons: Sequence[str]) -> Counter[str]:

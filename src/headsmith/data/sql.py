@@ -3,7 +3,7 @@
 import glob
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,7 +31,8 @@ def connect(scratch: Path | None = None) -> Iterator[Connection]:
     ):
         connection.execute(
             f"""
-            SET TimeZone = 'UTC'; SET enable_progress_bar = false;
+            SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false;
+            SET streaming_buffer_size = '64MB';
             SET threads = least(current_setting('threads'), {MAX_THREADS})
             """
         )
@@ -46,6 +47,12 @@ def connect(scratch: Path | None = None) -> Iterator[Connection]:
                 f"The work does not fit in {memory} of memory and the free space under {spill}.\n"
                 f"Free some of the disk, or allow more memory, as in: {MEMORY_VARIABLE}=8GB"
             ) from None
+
+
+def first_true(conditions: Mapping[str, str]) -> str:
+    """SQL for the number, from 0, of the first of these named conditions that holds."""
+    cases = " ".join(f"WHEN {sql} THEN {number}" for number, sql in enumerate(conditions.values()))
+    return f"CASE {cases} END" if cases else "NULL::INTEGER"
 
 
 def literal(text: str) -> str:

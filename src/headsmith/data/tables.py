@@ -226,6 +226,17 @@ def attach(connection: Connection, data: Path) -> None:
         connection.execute(
             f"CREATE OR REPLACE VIEW {table.name} AS {stored_rows(connection, table, data)}"
         )
+    connection.execute(f"CREATE OR REPLACE VIEW click_pages AS {click_pages(CLICKS.file(data))}")
+
+
+def click_pages(file: Path) -> str:
+    """A query for each page of a stored log, with the number of its `rows`. See `clicks.py`."""
+    if not file.exists():
+        return "SELECT 0 AS page, '' AS article_id, '' AS url, 0 AS rows WHERE false"
+    return f"""
+        FROM (SELECT page, article_id, url FROM {parquet(file)} WHERE names_page)
+        JOIN (SELECT page, count(*) AS rows FROM {parquet(file)} GROUP BY page) USING (page)
+    """
 
 
 def stored_rows(connection: Connection, table: Table, data: Path) -> str:

@@ -17,7 +17,7 @@ from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from headsmith.data import markup, urls, visitors
 from headsmith.data.access import ACCESS
-from headsmith.data.clicks import Pages
+from headsmith.data.clicks import Codes
 from headsmith.data.sql import Connection, literal
 from headsmith.data.tables import Kind
 from headsmith.errors import HeadsmithError
@@ -45,7 +45,7 @@ CREATE MACRO as_id(v) AS CASE WHEN NOT is_rounded(v) THEN regexp_replace(v, '^(\
 CREATE MACRO tidy_page_id(v) AS CASE WHEN is_tidy(v) THEN page_code(v) END;
 CREATE MACRO as_page_id(v) AS CASE WHEN NOT is_rounded(v) THEN page_code(as_id(v)) END;
 
-CREATE MACRO hashed(v) AS '0x' || left(sha256(getvariable('visitor_key') || ':' || v), 16);
+CREATE MACRO hashed(v) AS '0x' || left(sha256(visitor_key() || ':' || v), 16);
 CREATE MACRO tidy_session(v) AS CASE WHEN is_tidy(v) THEN hashed(v)::UBIGINT END;
 CREATE MACRO session_of(v) AS CASE
     WHEN regexp_full_match(text_of(v), '(?i)unknown|anonymous|0{{8}}[-0]+') THEN NULL
@@ -157,6 +157,8 @@ class Reader:
     """By the name that a message gives each."""
     finish: str | None = None
     """Turns what was read, and its text, into what is stored."""
+    repeats: bool = True
+    """Whether it pays to read each distinct text only once, as with a log's sessions and pages."""
     unreadable: str = ""
     ambiguous: str = "Write the numbers with a decimal point and no thousands separator."
 
@@ -175,6 +177,7 @@ TIME = Reader(
         "epoch": "epoch_time",
     },
     finish="in_utc",
+    repeats=False,
     unreadable="is not a time, or not written like the others.\n"
     "Write it like 2025-01-31, 2025-01-31 14:30:00 or 2025-01-31T14:30:00+02:00.",
     ambiguous="Say which with: --dates day-first, or --dates month-first",
@@ -212,7 +215,7 @@ READERS = {
 }
 
 
-def install(connection: Connection, timezone: str, visitor_key: str | None, pages: Pages) -> None:
+def install(connection: Connection, timezone: str, visitor_key: str | None, code: Codes) -> None:
     """Define the macros. Times that name no zone will be read in `timezone`."""
     # An abbreviation such as IST names several zones, and DuckDB would pick one.
     known = connection.execute(
@@ -224,12 +227,12 @@ def install(connection: Connection, timezone: str, visitor_key: str | None, page
         raise HeadsmithError(
             f"{timezone} is not a time zone.\nName one like: --timezone Europe/Helsinki"
         )
-    connection.execute(f"SET TimeZone = {literal(known[0])}")
-    connection.execute("SET VARIABLE visitor_key = ?", [visitor_key])
+    connection.execute(f"SET GLOBAL TimeZone = {literal(known[0])}")
+    connection.execute(f"CREATE MACRO visitor_key() AS {literal(visitor_key or '')}")
     url = _of_value(urls.normalise)
     _define(connection, "url_of", url, pa.string())
-    _define(connection, "url_code", _of_value(lambda text: pages.code(url(text))), pa.int32())
-    _define(connection, "page_code", pages.code, pa.int32())
+    _define(connection, "url_code", _of_value(lambda text: code(url(text))), pa.int32())
+    _define(connection, "page_code", code, pa.int32())
     _define(connection, "bot_of", _of_value(visitors.is_bot), pa.bool_())
     _define(connection, "body_text", lambda text: _filled(markup.body_text(text)), pa.string())
     _define(connection, "html_text", markup.html_text, pa.string())
@@ -261,12 +264,10 @@ def _mail_time(text: str) -> str:
 def _define(
     connection: Connection, name: str, function: Callable[[str], object], returns: pa.DataType
 ) -> None:
-    """Give SQL a Python function, which is called for each distinct text and not for each row."""
+    """Give SQL a Python function of one text."""
 
     def apply(texts: pa.ChunkedArray) -> pa.Array:
-        encoded = texts.combine_chunks().dictionary_encode()
-        results = pa.array(list(map(function, encoded.dictionary.to_pylist())), returns)
-        return results.take(encoded.indices)
+        return pa.array([None if t is None else function(t) for t in texts.to_pylist()], returns)
 
     connection.create_function(
         name,

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from headsmith.data import clicks
@@ -23,7 +21,9 @@ NEVER = np.iinfo(np.int64).max
 OTHER_PAGE = 0
 # Sums of floats depend on their order, and a label must not. So shares are added as integers.
 PARTS = 10**11
-COUNTS = ("views", "early", "timed_ever", "clicks", "timed", "read")
+# What may be true of a view.
+EARLY, COUNTED, TIMED = 1, 2, 4
+KINDS = 8
 
 # Snowplow's pings come at an interval that each site sets, and that the log doesn't state.
 PING_SECONDS = """
@@ -37,35 +37,31 @@ PING_SECONDS = """
 
 
 @dataclass(frozen=True)
-class Lookup:
-    """The article that each id, or each URL, stands for."""
-
-    texts: pa.Array
-    articles: Array
-
-    @classmethod
-    def of(cls, connection: Connection, name: str, found: str) -> "Lookup":
-        query = f"SELECT DISTINCT {name}, {found} FROM clicks_matches WHERE {found} IS NOT NULL"
-        table = connection.sql(query).to_arrow_table()
-        return cls(table[name].combine_chunks(), np.r_[table[found].to_numpy(), OTHER_PAGE])
-
-    def __call__(self, column: pa.ChunkedArray) -> Array:
-        texts = column.combine_chunks()
-        places = pc.index_in(texts.dictionary, self.texts).fill_null(-1).to_numpy()
-        articles: Array = self.articles[np.r_[places, -1]][texts.indices.fill_null(-1).to_numpy()]
-        return articles
-
-
-@dataclass(frozen=True)
 class Site:
     """What the pass must know. Arrays are by article number, and times in microseconds."""
 
     params: LabelParams
-    by_id: Lookup
-    by_url: Lookup
+    article_of_page: Array
     published: Array
     reading_seconds: Array
     ping_seconds: float
+
+
+@dataclass
+class Tally:
+    """By article number, but for `hours`: the first and last moment of each that has rows."""
+
+    views: Array
+    """A column for each combination of the things that may be true of a view."""
+    read: Array
+    """The sum of the shares read in the views that count."""
+    began: Array
+    hours: Array
+
+    @classmethod
+    def empty(cls, articles: int) -> "Tally":
+        views, read = np.zeros((articles, KINDS), np.int64), np.zeros(articles, np.int64)
+        return cls(views, read, np.full(articles, NEVER), np.empty((0, 2), np.int64))
 
 
 def measure(connection: Connection, params: LabelParams) -> None:
@@ -80,22 +76,35 @@ def measure(connection: Connection, params: LabelParams) -> None:
     [(data, ping_seconds)] = connection.sql(
         f"SELECT getvariable('data'), ({PING_SECONDS})"
     ).fetchall()
+    pages = connection.sql(
+        "SELECT page, article FROM clicks_matches WHERE article > 0"
+    ).fetchnumpy()
+    [(count,)] = connection.sql("SELECT coalesce(max(page), 0) + 1 FROM clicks_matches").fetchall()
+    article_of_page = np.full(count, OTHER_PAGE)
+    article_of_page[pages["page"]] = pages["article"]
     site = Site(
         params,
-        Lookup.of(connection, "article_id", "by_id"),
-        Lookup.of(connection, "url", "by_url"),
+        article_of_page,
         np.r_[NEVER, known["published"]],
         np.r_[np.nan, known["seconds"]],
         ping_seconds or np.nan,
     )
-    totals, hours = _pass(Path(data), site, site.published)
+    tally = _pass(Path(data), site, site.published)
     # An undated article's first hours begin at its first view, which only the pass can find.
-    undated = (site.published == NEVER) & (totals["views"] > 0)
+    undated = (site.published == NEVER) & (tally.began != NEVER)
     if params.preset != "paper" and undated[OTHER_PAGE + 1 :].any():
-        totals, hours = _pass(Path(data), site, np.where(undated, totals["began"], site.published))
+        tally = _pass(Path(data), site, np.where(undated, tally.began, site.published))
 
-    connection.register("tallies", pd.DataFrame(totals).reset_index(names="article"))
-    connection.register("spans", pd.DataFrame(hours, columns=["begins", "ends"]))
+    def views(facts: int) -> Array:
+        counts: Array = tally.views[:, np.arange(KINDS) & facts == facts].sum(axis=1)
+        return counts
+
+    counts = {"views": 0, "early": EARLY, "timed_ever": TIMED}
+    counts |= {"clicks": COUNTED, "timed": COUNTED | TIMED}
+    columns = {name: views(facts) for name, facts in counts.items()}
+    columns |= {"article": np.arange(len(undated)), "began": tally.began, "read": tally.read}
+    connection.register("tallies", pa.table(columns))
+    connection.register("spans", pa.table(list(tally.hours.T), ["begins", "ends"]))
     connection.execute(
         f"""
         CREATE TEMP TABLE logged AS
@@ -103,7 +112,7 @@ def measure(connection: Connection, params: LabelParams) -> None:
             nullif(clicks, 0) AS clicks, timed / nullif(clicks, 0) AS timed_share,
             CASE WHEN timed > 0 AND reading_seconds > 0 THEN read / timed / {PARTS // 100} END
                 AS read_percentage
-        FROM tallies JOIN catalogue USING (article) WHERE views > 0;
+        FROM (FROM tallies WHERE views > 0) JOIN catalogue USING (article);
         CREATE TEMP TABLE hours AS
         SELECT make_timestamp(min(begins)) AS begins, make_timestamp(max(ends)) AS ends
         FROM spans GROUP BY spans.begins // {HOUR}
@@ -111,47 +120,47 @@ def measure(connection: Connection, params: LabelParams) -> None:
     )
 
 
-def _pass(data: Path, site: Site, launched: Array) -> tuple[dict[str, Array], Array]:
-    totals = {name: np.zeros(len(launched), np.int64) for name in COUNTS}
-    totals["began"], hours = np.full(len(launched), NEVER), [np.empty((0, 2), np.int64)]
-    columns = ["session", "timestamp", "article_id", "url", "is_ping"]
+def _pass(data: Path, site: Site, launched: Array) -> Tally:
+    total, hours = Tally.empty(len(launched)), []
+    columns = ["session", "timestamp", "page", "is_ping"]
     columns += ["is_bot", "engaged_seconds"] * (site.params.preset != "paper")
-    for part, spans in clicks.each_group(data, columns, partial(_tally, site, launched)):
-        for name in totals:
-            (np.minimum if name == "began" else np.add)(totals[name], part[name], out=totals[name])
-        hours.append(spans)
-    return totals, np.concatenate(hours)
+    for part in clicks.each_group(data, columns, partial(_tally, site, launched)):
+        total.views += part.views
+        total.read += part.read
+        total.began = np.minimum(total.began, part.began)
+        hours.append(part.hours)
+    total.hours = np.concatenate([total.hours, *hours])
+    return total
 
 
-def _tally(site: Site, launched: Array, log: pa.Table) -> tuple[dict[str, Array], Array]:
-    by_id = site.by_id(log["article_id"])
+def _tally(site: Site, launched: Array, log: pa.Table) -> Tally:
     rows = {
         "session": log["session"].fill_null(clicks.NOBODY).to_numpy(),
         "time": log["timestamp"].to_numpy().view(np.int64),
-        "article": np.where(by_id == OTHER_PAGE, site.by_url(log["url"]), by_id),
+        "article": site.article_of_page.take(log["page"].to_numpy()),
     }
-    paper = site.params.preset == "paper"
-    article, began, seconds = _by_the_paper(rows, log) if paper else _by_default(rows, log, site)
+    if site.params.preset == "paper":
+        article, began, seconds = _by_the_paper(rows, log)
+        counted = np.ones(len(article), bool)
+    else:
+        article, began, seconds = _by_default(rows, log, site)
+        launch = launched.take(article)
+        counted = (began >= launch) & (began - launch < site.params.window_hours * HOUR)
 
-    counted = paper or (
-        (began >= launched[article]) & (began - launched[article] < site.params.window_hours * HOUR)
+    tally = Tally.empty(len(launched))
+    facts = (began < site.published.take(article), counted, ~np.isnan(seconds))
+    kind = sum(
+        fact * np.int8(flag) for fact, flag in zip(facts, (EARLY, COUNTED, TIMED), strict=True)
     )
-    timed = ~np.isnan(seconds)
-    share = np.nan_to_num(np.minimum(seconds / site.reading_seconds[article], 1), copy=False)
-    tallies = {
-        "views": 1,
-        "early": began < site.published[article],
-        "timed_ever": timed,
-        "clicks": counted,
-        "timed": timed & counted,
-        "read": np.rint(share * counted * PARTS),
-    }
-    totals = {name: np.zeros(len(launched), np.int64) for name in COUNTS}
-    for name, values in tallies.items():
-        np.add.at(totals[name], article, np.asarray(values, np.int64))
-    totals["began"] = np.full(len(launched), NEVER)
-    np.minimum.at(totals["began"], article, began)
-    return totals, _hours(rows["time"])
+    tally.views += np.bincount(article * KINDS + kind, minlength=tally.views.size).reshape(
+        -1, KINDS
+    )
+    # An untimed view is NaN, which `fmax` makes nothing.
+    share = np.fmax(np.minimum(seconds / site.reading_seconds.take(article), counted), 0)
+    np.add.at(tally.read, article, np.rint(share * PARTS).astype(np.int64))
+    np.minimum.at(tally.began, article, began)
+    tally.hours = _hours(rows["time"])
+    return tally
 
 
 def _by_the_paper(rows: clicks.Rows, log: pa.Table) -> tuple[Array, Array, Array]:
@@ -182,7 +191,7 @@ def _gaps(rows: clicks.Rows) -> Array:
     """Seconds to the session's next row. Other pages count, or the front page would be reading."""
     session, gap = rows["session"], np.full(len(rows["session"]), np.nan)
     goes_on = (session[1:] == session[:-1]) & (session[1:] != clicks.NOBODY)
-    np.divide(np.diff(rows["time"]), SECOND, out=gap[:-1], where=goes_on)
+    gap[:-1] = np.where(goes_on, np.diff(rows["time"]) / SECOND, np.nan)
     return gap
 
 

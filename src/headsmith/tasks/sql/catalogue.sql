@@ -9,11 +9,12 @@ SELECT
     coalesce(access, 'free') AS access,
     kind,
     not_news,
-    if(
-        getvariable('in_characters'),
-        coalesce(nullif(length(regexp_replace(body, '[\s\pZ]', '', 'g')), 0), nullif(word_count, 0)),
-        coalesce(nullif(word_count, 0), nullif(len(regexp_extract_all(body, '[^\s\pZ]+')), 0))
-    ) AS length,
+    CASE
+        WHEN getvariable('in_characters')
+            THEN coalesce(nullif(length(regexp_replace(body, '[\s\pZ]', '', 'g')), 0), nullif(word_count, 0))
+        WHEN word_count > 0 THEN word_count
+        ELSE nullif(len(regexp_extract_all(body, '[^\s\pZ]+')), 0)
+    END AS length,
     if(getvariable('in_characters'), 'characters', 'words') AS length_unit,
     60 * length / getvariable('speed') AS reading_seconds
 FROM articles JOIN numbered USING (article_id);

@@ -1,0 +1,98 @@
+"""The one pass over a file, which keeps of each cell only what may be stored."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+
+import pyarrow as pa
+
+from headsmith.data import formats
+from headsmith.data.files.sheets import Sheet
+from headsmith.data.formats import Format, over
+from headsmith.data.relay import relay
+from headsmith.data.sql import Connection, first_true
+from headsmith.data.tables import CLICKS, TOTALS, Column, Table
+from headsmith.data.values import READERS, Reader
+
+# A row of a log is short, and any other may hold a whole article.
+LOG_BATCH_ROWS, BATCH_ROWS = 2**18, 2**13
+
+
+def scan(
+    connection: Connection,
+    table: Table,
+    sheet: Sheet,
+    format: Format,
+    columns: Collection[Column],
+    given: Mapping[str, str],
+) -> list[str]:
+    """Fill the SQL table `cells`, and return the reasons that its column `reason` numbers.
+
+    Under each heading is the cell's text, unless a quick reading has put it in `HEADING value`.
+    """
+    readers = {c.heading: READERS[c.kind] for c in columns if c.heading in given}
+    skipped = {"total row": sheet.is_total}
+    skipped |= {reason: over(sheet, condition) for reason, condition in format.skipped.items()}
+    parts = "".join(f", {over(sheet, sql)} AS {name}" for name, sql in format.parts.items())
+    texts = ", ".join(f'CASE WHEN skip IS NULL THEN {given[h]} END AS "{h}"' for h in readers)
+    rows = connection.sql(
+        f"""
+        SELECT skip, {_event(table, sheet, format, given)} AS event, {texts}
+        FROM (SELECT *, {first_true(skipped)} AS skip FROM (SELECT * {parts} FROM ({sheet.query})))
+        """
+    ).to_arrow_reader(LOG_BATCH_ROWS if table is CLICKS else BATCH_ROWS)
+
+    empty = _empty(table, readers)
+    reason = f"coalesce(skip, {len(skipped)} + {first_true(empty)})::TINYINT"
+    with connection.cursor() as cursor:
+        cursor.execute("SET enable_progress_bar = false")
+        keep = partial(_keep, cursor, readers, reason)
+        keep(pa.RecordBatch.from_pylist([], rows.schema), "CREATE OR REPLACE TABLE cells AS")
+        relay(rows, keep)
+    return [*skipped, *empty]
+
+
+def _keep(
+    cursor: Connection,
+    readers: Mapping[str, Reader],
+    reason: str,
+    batch: pa.RecordBatch,
+    target: str = "INSERT INTO cells",
+) -> None:
+    cells = {name: batch[name] for name in ("skip", "event")}
+    for heading, reader in readers.items():
+        if reader.repeats:
+            texts = batch[heading].dictionary_encode()
+            found = _read(cursor, reader, heading, texts.dictionary).take(texts.indices)
+        else:
+            found = _read(cursor, reader, heading, batch[heading])
+        cells |= dict(zip(found.column_names, found.columns, strict=True))
+    cursor.register("batch", pa.table(cells))
+    cursor.execute(f"{target} SELECT * EXCLUDE skip, {reason} AS reason FROM batch")
+
+
+def _read(cursor: Connection, reader: Reader, heading: str, texts: pa.Array) -> pa.Table:
+    rows, cell = cursor.from_arrow(pa.table({"text": texts})), f"{reader.cell}(text)"
+    if not reader.quick:
+        return rows.select(f'{cell} AS "{heading}"').to_arrow_table()
+    both = f'value AS "{heading} value", CASE WHEN value IS NULL THEN {cell} END AS "{heading}"'
+    return rows.select(f"text, {reader.quick}(text) AS value").select(both).to_arrow_table()
+
+
+def _event(table: Table, sheet: Sheet, format: Format, given: Mapping[str, str]) -> str:
+    if format.event:
+        return f"nullif(hash({over(sheet, format.event)}), hash(NULL))"
+    if table is not TOTALS:
+        return "NULL::BOOLEAN"
+    # A report may list a page in several rows: by title, by device, by the spelling of its URL.
+    if format.name != formats.OURS:
+        return f"hash({', '.join(f'c{i}' for i in range(len(sheet.headings)))})"
+    return f"hash({given.get('url', 'NULL')})"
+
+
+def _empty(table: Table, readers: Mapping[str, Reader]) -> dict[str, str]:
+    empty = {}
+    for group in table.required:
+        if needed := [h for h in group if h in readers and h not in table.may_be_empty]:
+            held = [*needed, *(f"{h} value" for h in needed if readers[h].quick)]
+            empty[f"empty {' and '.join(needed)}"] = " AND ".join(f'"{h}" IS NULL' for h in held)
+    return empty
