@@ -36,6 +36,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/training.py "$(DATA)"
 	$(BIN)/python benchmarks/sentences.py "$(DATA)"
 	$(BIN)/python benchmarks/serving.py "$(DATA)"
+	$(BIN)/python benchmarks/clicks.py
 	$(BIN)/python benchmarks/drift.py "$(DATA)"
 	$(BIN)/python benchmarks/retraining.py "$(DATA)" --plot docs/retraining.svg
 
