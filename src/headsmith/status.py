@@ -95,7 +95,7 @@ def _task(connection: sql.Connection, name: str, held: Mapping[str, TableStatus]
     for table in used:
         if (match := held[table].match) and match.fault:
             reason = f"almost no {table} match an article"
-            return TaskStatus(False, reason, f"headsmith undo {table}")
+            return TaskStatus(False, reason, match.remedy)
     groups, query = GROUPS[name]
     [(count,)] = connection.execute(f"SELECT count(COLUMNS(*)) FROM ({query})").fetchall()
     if count < FEWEST:
@@ -110,11 +110,13 @@ def _next(
     tasks: Mapping[str, TaskStatus],
     live: Entry | None,
 ) -> str:
-    remedies = [task.remedy for task in tasks.values() if task.remedy]
-    if undoing := next((remedy for remedy in remedies if " undo " in remedy), None):
-        return undoing
+    for table in held.values():
+        if table.match and table.match.remedy:
+            return table.match.remedy
     if not live:
-        return "headsmith run" if len(remedies) < len(tasks) else _nearest(held, tasks)
+        return (
+            "headsmith run" if any(t.can_train for t in tasks.values()) else _nearest(held, tasks)
+        )
     changed = (tables.TABLES[name].file(workspace.data).stat().st_mtime for name in held)
     is_behind = max(changed, default=0) > live.created_at.timestamp()
     return "headsmith run" if is_behind else "headsmith serve"

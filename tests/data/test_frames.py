@@ -26,8 +26,8 @@ def test_a_list_of_headlines_needs_no_quotes_round_commas(desk):
 
 
 def test_a_total_row_is_not_a_headline(desk):
-    path = desk.write("id,headline,clicks\n1,Total eclipse,4\n2,Total,1\n,Grand total,5\n")
-    assert list(read_frame(path, ["headline"]).headline) == ["Total eclipse", "Total"]
+    path = desk.write("id,headline,clicks\n1,Total eclipse,4\nTotal,Oil,1\n,Grand total,5\n")
+    assert list(read_frame(path, ["headline"]).headline) == ["Total eclipse", "Oil"]
 
 
 def test_tests_whose_ids_were_rounded_are_not_taken_for_one(desk):

@@ -59,7 +59,7 @@ def test_an_end_without_a_time_of_day_includes_that_day(desk):
 @pytest.mark.parametrize(
     ("column", "cells", "expected"),
     [
-        ("impressions", ["1,000", "12.0", "1,234,567", "N/A"], [1000, 12, 1234567, None]),
+        ("impressions", ["1,000", "1.2E+01", "1,234,567", "N/A"], [1000, 12, 1234567, None]),
         ("impressions", ["1.000", "2.345", "6\u00a0789"], [1000, 2345, 6789]),
         ("mean_read_seconds", ["12,5", "1.234"], [12.5, 1234]),
         ("mean_read_seconds", ["1,234.5", "1.234"], [1234.5, 1.234]),

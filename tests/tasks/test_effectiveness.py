@@ -174,6 +174,19 @@ def test_a_file_imported_twice_counts_once(desk):
     assert listing(desk, PAPER)["A"][:2] == (2, 50)
 
 
+def test_exports_that_name_an_article_differently_do_not_count_it_twice(desk):
+    articles = (
+        "article_id,url,headline,published_at,word_count\nA,a.example/a,A,2025-01-01 08:00,168"
+    )
+    visit(desk, (0, "a", "A"), (30, "a", ""), articles=articles)
+    desk.add("clicks", "timestamp,session_id,url\n2025-01-01 09:00,a,/a")
+    assert listing(desk, PAPER)["A"][:2] == (1, 50)
+
+    (desk.workspace.data / "clicks.parquet").unlink()
+    desk.add("totals", "url,clicks\n/a,7", "url,clicks\na.example/a,8")
+    assert listing(desk)["A"][0] == 8
+
+
 @pytest.mark.parametrize(
     ("language", "body", "seconds"), [("fi", "sana " * 125, 30), ("ja", "語" * 490, 60)]
 )

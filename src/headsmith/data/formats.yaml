@@ -82,10 +82,10 @@
     url: ga4_param(params, 'page_location')
     # Any event may carry the time since the one before it.
     engaged_seconds: if(engaged > 0, engaged, NULL)
-    is_ping: ${event_name} <> 'page_view'
+    is_ping: trim(${event_name}) <> 'page_view'
   skipped:
     neither a page view nor time on a page: >-
-      ${event_name} IS DISTINCT FROM 'page_view' AND NOT coalesce(engaged > 0, false)
+      trim(${event_name}) IS DISTINCT FROM 'page_view' AND NOT coalesce(engaged > 0, false)
 
 - name: snowplow
   table: clicks
@@ -98,11 +98,11 @@
     session_id: coalesce(nullif(fields[124], ''), fields[16])
     url: fields[30]
     user_agent: fields[78]
-    is_ping: fields[6] = 'page_ping'
+    is_ping: trim(fields[6]) = 'page_ping'
   event: fields[7]
   skipped:
     not an enriched event: len(fields) < 131 OR fields[6] = 'event'
-    neither a page view nor time on a page: fields[6] NOT IN ('page_view', 'page_ping')
+    neither a page view nor time on a page: trim(fields[6]) NOT IN ('page_view', 'page_ping')
   dropped: &resent
     # A tracker that gets no answer sends again, a little later by the collector's clock.
     repeated in this import: >-
@@ -115,10 +115,10 @@
   columns: {session_id: domain_sessionid, url: page_url, user_agent: useragent}
   computed:
     timestamp: regexp_replace(${derived_tstamp}, '([ T][\d:.]+)$', '\1Z')
-    is_ping: ${event} = 'page_ping'
+    is_ping: trim(${event}) = 'page_ping'
   event: ${event_id}
   skipped:
-    neither a page view nor time on a page: ${event} NOT IN ('page_view', 'page_ping')
+    neither a page view nor time on a page: coalesce(trim(${event}), '') NOT IN ('page_view', 'page_ping')
   dropped: *resent
 
 - name: combined-log

@@ -13,6 +13,7 @@ import pandas as pd
 
 from headsmith.data.files import open_sheet, streams
 from headsmith.data.sql import connect
+from headsmith.data.tables import TOTAL
 from headsmith.data.values import ROUNDED, ROUNDED_ID
 from headsmith.errors import HeadsmithError
 
@@ -49,7 +50,13 @@ def read_frame(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     texts = {
         n: frame[n].astype("str").str.replace(DEFUSED, r"\1", regex=True) for n in ours.values()
     }
-    return frame.assign(**texts)[~is_total].reset_index(drop=True)
+    # A body stays as it is, since answers give offsets into it.
+    texts |= {n: t.str.replace("\xa0", " ").str.strip() for n, t in texts.items() if n != "body"}
+    frame = frame.assign(**texts)
+    # Above the last row, a total has no text. One that has may be a story about the oil company.
+    is_text = ~frame[required[0]].fillna("").str.strip().str.fullmatch(f"{TOTAL}|")
+    is_total &= ~is_text | (frame.index == len(frame) - 1)
+    return frame[~is_total].reset_index(drop=True)
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:

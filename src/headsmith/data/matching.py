@@ -4,7 +4,7 @@ Nothing of this is stored, so the order in which tables were imported makes no d
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
 
@@ -19,7 +19,8 @@ EXAMPLES = 3
 
 SETUP = r"""
 CREATE TEMP MACRO path(url) AS regexp_replace(url, '^[^/?#]*/?', '/');
-CREATE TEMP MACRO is_shortened(url) AS regexp_full_match(url, '\w{1,7}\.\w{2,3}/\w{1,12}');
+CREATE TEMP MACRO is_shortened(url) AS
+    regexp_full_match(url, '(t\.co|bit\.ly)/\w+|\w{1,7}\.\w{2,3}/[a-z]*[A-Z0-9]\w{0,12}');
 CREATE TEMP MACRO without_suffix(title) AS
     regexp_replace(title, '^(.*)\s(::|[-–—|·•»])\s.*$', '\1');
 CREATE TEMP MACRO letters(text) AS
@@ -32,26 +33,46 @@ SELECT row_number() OVER (ORDER BY published_at, article_id) AS article, article
     coalesce(list_contains({other_kinds}, lower(trim(kind))), false) AS not_news
 FROM articles
 """
-# Each likely cause of a miss, and SQL for whether it explains one.
-CAUSES = {
-    "Its ids are the articles' but for leading zeros or letter case, which a spreadsheet may have "
-    "changed. Export it again, with the ids as text.": (
-        "lower(ltrim(article_id, '0')) IN (SELECT lower(ltrim(article_id, '0')) FROM numbered)"
+
+
+@dataclass(frozen=True)
+class Cause:
+    text: str
+    explains: str
+    """SQL for whether it accounts for a miss."""
+    remedy: str = "headsmith undo {table}"
+
+
+CAUSES = (
+    Cause(
+        "Its ids are the articles' but for leading zeros or letter case, which a spreadsheet may "
+        "have changed. Export it again, with the ids as text.",
+        "lower(ltrim(article_id, '0')) IN (SELECT lower(ltrim(article_id, '0')) FROM numbered)",
     ),
-    "Its article_id holds URLs. Import it with: --column url=article_id": "article_id LIKE '%/%'",
-    "It names articles by URL, and the articles have none. Import them with their url.": (
-        "url IS NOT NULL AND NOT EXISTS (FROM numbered WHERE url IS NOT NULL)"
+    Cause(
+        "Its article_id holds URLs. Name that column url, and import it again.",
+        "article_id LIKE '%/%'",
     ),
-    "It names articles by id, and the articles have none. Import them with their article_id.": (
-        "url IS NULL AND (SELECT bool_and(article_id IS NOT DISTINCT FROM url) FROM numbered)"
+    Cause(
+        "It names articles by URL, and the articles have none. Import them with their url.",
+        "url IS NOT NULL AND NOT EXISTS (FROM numbered WHERE url IS NOT NULL)",
+        "headsmith import articles FILE",
     ),
-    "Its URLs have the articles' paths on another host. Export both with one host, or none.": (
-        "path(url) IN (SELECT path(url) FROM numbered)"
+    Cause(
+        "It names articles by id, and the articles have none. Import them with their article_id.",
+        "article_id IS NOT NULL "
+        "AND NOT EXISTS (FROM numbered WHERE article_id IS DISTINCT FROM url)",
+        "headsmith import articles FILE",
     ),
-    "Its links are shortened. Use an export that expands them, or add a url column.": (
-        "is_shortened(url)"
+    Cause(
+        "Its URLs have the articles' paths on another host. Export both with one host, or none.",
+        "path(url) IN (SELECT path(url) FROM numbered)",
     ),
-}
+    Cause(
+        "Its links are shortened. Use an export that expands them, or add a url column.",
+        "is_shortened(url)",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -64,8 +85,10 @@ class Match:
     """How many of them the rows found."""
     misses: list[str]
     """The commonest."""
-    fault: str | None
+    fault: str | None = None
     """The likely cause, where almost nothing matched."""
+    remedy: str | None = None
+    """The command to run first, then."""
 
     @property
     def share(self) -> float:
@@ -132,20 +155,20 @@ def _match(connection: Connection, table: str) -> Match | None:
     misses = connection.execute(
         f"SELECT name FROM misses GROUP BY name ORDER BY sum(rows) DESC, name LIMIT {EXAMPLES}"
     ).fetchall()
-    is_broken = matched <= LEAST_SHARE * (matched + missed) and articles < LEAST_SHARE * known
-    fault = _likely_cause(connection) if is_broken else None
-    return Match(table, matched + missed, matched, articles, [shorten(m) for (m,) in misses], fault)
+    found = Match(table, matched + missed, matched, articles, [shorten(m) for (m,) in misses])
+    if found.share >= LEAST_SHARE or articles >= LEAST_SHARE * known:
+        return found
+    cause = _likely_cause(connection)
+    return replace(found, fault=cause.text, remedy=cause.remedy.format(table=table))
 
 
-def _likely_cause(connection: Connection) -> str:
-    shares = ", ".join(f"avg(coalesce({sql}, false)::INTEGER)" for sql in CAUSES.values())
+def _likely_cause(connection: Connection) -> Cause:
+    shares = ", ".join(f"avg(coalesce({cause.explains}, false)::INTEGER)" for cause in CAUSES)
     [explained] = connection.execute(f"SELECT {shares} FROM misses").fetchall()
     for cause, share in zip(CAUSES, explained, strict=True):
         if (share or 0) >= 0.5:
             return cause
     [example] = connection.execute("SELECT article_id, url FROM numbered LIMIT 1").fetchall()
     names = " or ".join(shorten(name) for name in dict.fromkeys(example) if name)
-    return (
-        f"The articles are named like {names}. "
-        "Check that both tables are of the same site and period, and use the same ids."
-    )
+    advice = "Check that both tables are of the same site and period, and use the same ids."
+    return Cause(f"The articles are named like {names}. {advice}", "true")

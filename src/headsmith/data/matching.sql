@@ -52,16 +52,23 @@ named AS (
     LEFT JOIN titles ON mentions.headline = titles.headline
 ),
 
--- A shortened link leads to the article whose headline is quoted by a post that has it.
-quoted AS (
-    SELECT url, arg_max(article, (length(letters), -article)) AS article
+quoting AS (
+    SELECT text, arg_max(article, (length(letters), -article)) AS article
     FROM (
-        SELECT url, letters(text) AS said, unnest(stretches(said, 15)) AS stretch
-        FROM named WHERE article IS NULL AND is_shortened(url)
+        SELECT text, letters(text) AS said, unnest(stretches(said, 15)) AS stretch
+        FROM named WHERE article IS NULL AND text IS NOT NULL AND url IS NOT NULL
     )
     JOIN by_headline ON stretch = left(letters, 15) AND contains(said, letters)
-    GROUP BY url
+    GROUP BY text
+),
+
+-- A shortened link leads to the article whose headline is quoted by the posts that have it.
+shortened AS (
+    SELECT url, min(quoting.article) AS article FROM named JOIN quoting USING (text)
+    WHERE is_shortened(url) GROUP BY url HAVING count(DISTINCT quoting.article) = 1
 )
 
-SELECT named.* REPLACE (coalesce(named.article, quoted.article) AS article)
-FROM named LEFT JOIN quoted ON named.url = quoted.url
+SELECT named.* REPLACE (coalesce(named.article, quoting.article, shortened.article) AS article)
+FROM named
+LEFT JOIN quoting ON named.text = quoting.text
+LEFT JOIN shortened ON named.url = shortened.url

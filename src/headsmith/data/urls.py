@@ -1,6 +1,7 @@
 """One spelling for all the addresses of a page, with nothing in it about the reader."""
 
 import re
+import unicodedata
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 PARTS = re.compile(
@@ -31,7 +32,8 @@ def normalise(url: str) -> str:
     assert parts  # Every part is optional.
     host = re.sub(r"^(www|amp|m)\.|:(80|443)$", "", parts["host"].lower())
     path = re.sub(r"(?i);jsessionid=[^/]*", "", parts["path"])
-    path = quote(unquote(path, errors="surrogateescape"), "/:,'()!@+=&", errors="surrogateescape")
+    path = unicodedata.normalize("NFC", unquote(path, errors="surrogateescape"))
+    path = quote(path, "/:,'()!@+=&", errors="surrogateescape")
     path = re.sub(r"[/.]amp(?=(\.html)?$)", "", path.rstrip("/"))
     query = urlencode(
         sorted(

@@ -76,7 +76,9 @@ CREATE MACRO with_point(v) AS ungrouped(v, '[,''’\pZ]', '.');
 CREATE MACRO with_comma(v) AS ungrouped(v, '[.''’\pZ]', ',');
 
 CREATE MACRO whole(v) AS try_cast(regexp_extract(v, '^(\d{1,15})(\.0+)?$', 1) AS BIGINT);
-CREATE MACRO as_count(v) AS CASE WHEN NOT ends_with(v, '.000') THEN whole(v) END;
+CREATE MACRO as_count(v) AS CASE
+    WHEN regexp_full_match(v, '\d(\.\d+)?[eE]\+?0?\d') THEN whole(v::DOUBLE::VARCHAR)
+    WHEN NOT ends_with(v, '.000') THEN whole(v) END;
 CREATE MACRO count_with_point(v) AS whole(with_point(v));
 -- No export writes a count of one as "1,000".
 CREATE MACRO count_with_comma(v) AS CASE
@@ -179,7 +181,8 @@ TIME = Reader(
     finish="in_utc",
     repeats=False,
     unreadable="is not a time, or not written like the others.\n"
-    "Write it like 2025-01-31, 2025-01-31 14:30:00 or 2025-01-31T14:30:00+02:00.",
+    "Write it like 2025-01-31, 2025-01-31 14:30:00 or 2025-01-31T14:30:00+02:00. "
+    "If it is a spreadsheet's day number, format the column as dates.",
     ambiguous="Say which with: --dates day-first, or --dates month-first",
 )
 READERS = {

@@ -26,8 +26,7 @@ def label(task: Task, params: Params, data: Path) -> Labels:
         matches = matching.match(connection, task.tables, params.label.other_kinds)
         if broken := next((match for match in matches if match.fault), None):
             raise HeadsmithError(
-                f"{task.name} can't be labelled: only {broken}\n"
-                f"To take the last import back: headsmith undo {broken.table}"
+                f"{task.name} can't be labelled: only {broken}\nBegin with: {broken.remedy}"
             )
         labels = task.label(connection, params)
 

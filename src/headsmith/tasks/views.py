@@ -165,7 +165,7 @@ def _tally(site: Site, launched: Array, log: pa.Table) -> Tally:
 
 def _by_the_paper(rows: clicks.Rows, log: pa.Table) -> tuple[Array, Array, Array]:
     """Each view's article, start and seconds. It lasts until the session's next."""
-    rows = _only(rows, ~log["is_ping"].to_numpy())
+    rows = _without_repeats(_only(rows, ~log["is_ping"].to_numpy()))
     return rows["article"], rows["time"], _gaps(rows)
 
 
@@ -175,6 +175,7 @@ def _by_default(rows: clicks.Rows, log: pa.Table, site: Site) -> tuple[Array, Ar
     rows = _only(rows, ~log["is_bot"].fill_null(False).to_numpy())
     if rows["ping"].any():
         rows = _only(rows | {"engaged": _with_pings(rows, site.ping_seconds)}, ~rows["ping"])
+    rows = _without_repeats(rows)
     article, engaged, gap = rows["article"], rows["engaged"], _gaps(rows)
     gap[gap > site.params.max_gap_minutes * 60] = np.nan
 
@@ -185,6 +186,20 @@ def _by_default(rows: clicks.Rows, log: pa.Table, site: Site) -> tuple[Array, Ar
     seconds = _sums(view, engaged, int(begins.sum()))
     seconds = np.where(np.isnan(seconds), np.bincount(view, gap), seconds)
     return article[begins], rows["time"][begins], seconds
+
+
+def _without_repeats(rows: clicks.Rows) -> clicks.Rows:
+    """Two exports may both have a view, and name its article differently."""
+    session, article = rows["session"], rows["article"]
+    first = np.flatnonzero(rows["time"][1:] == rows["time"][:-1])
+    is_same = (session[first] == session[first + 1]) & (article[first] == article[first + 1])
+    first = first[is_same & (session[first] != clicks.NOBODY)]
+    if "engaged" in rows and len(first):
+        rows = rows | {"engaged": (engaged := rows["engaged"].copy())}
+        engaged[first + 1] = np.fmax(engaged[first], engaged[first + 1])
+    wanted = np.ones(len(session), bool)
+    wanted[first] = False
+    return _only(rows, wanted)
 
 
 def _gaps(rows: clicks.Rows) -> Array:

@@ -15,7 +15,7 @@ OPENING_BYTES = 2**16
 def has_line(path: Path, patterns: Collection[str]) -> bool:
     """Whether a line near the top matches one. A rotated log's name tells nothing."""
     with streams.Limited(path) as file:
-        opening = file.read1(OPENING_BYTES).decode("utf-8-sig", "replace")
+        opening = file.read1(OPENING_BYTES).decode(streams.encoding(path), "replace")
     return any(re.search(f"(?m)^{pattern}", opening) for pattern in patterns)
 
 

@@ -71,11 +71,14 @@ def read_bytes(path: Path) -> io.BytesIO:
         return io.BytesIO(b"".join(iter(file.read1, b"")))
 
 
-def open_text(path: Path, *, has_lines: bool = True) -> TextIO:
+def encoding(path: Path) -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
     with Limited(path) as file:
-        encoding = json.detect_encoding(file.read1(4))
-    return io.TextIOWrapper(cast(BinaryIO, Limited(path, has_lines=has_lines)), encoding)
+        return json.detect_encoding(file.read1(4))
+
+
+def open_text(path: Path, *, has_lines: bool = True) -> TextIO:
+    return io.TextIOWrapper(cast(BinaryIO, Limited(path, has_lines=has_lines)), encoding(path))
 
 
 @contextmanager
@@ -88,7 +91,7 @@ def piped(text: TextIO) -> Iterator[str]:
         with os.fdopen(inlet, "wb") as pipe:
             while not stop.is_set() and (chunk := text.read(MEGABYTE)):
                 if "\0" in chunk:
-                    raise UnicodeError("not text")
+                    raise OSError("it holds NUL characters, which text does not")
                 pipe.write(chunk.encode())
 
     with ThreadPoolExecutor(1) as pool, os.fdopen(outlet, "rb") as unread:

@@ -11,7 +11,11 @@ SELECT * FROM matched AS total
 WHERE NOT EXISTS (
     FROM matched AS surer
     WHERE surer.article = total.article
-        AND surer.looseness < total.looseness
+        AND (
+            surer.looseness < total.looseness
+            -- The same address, with its host and without.
+            OR (surer.looseness = total.looseness AND surer.url <> total.url AND path(surer.url) = total.url)
+        )
         AND coalesce(surer.period_start < total.period_end, true)
         AND coalesce(total.period_start < surer.period_end, true)
 )
