@@ -97,8 +97,7 @@ def train(task: str, params: Params, labels: Path, study: Path, model: Path) -> 
         checkpoint = shelf.checkpoint(_name_of_work(task, labels, settings))
         fitted = fit.fit(tasks.named(task), made, settings, f"{task}: training", None, checkpoint)
     say(f"{task}: trained to a validation loss of {fitted.loss:.4f}; exporting")
-    share = export.export(tasks.named(task), made, fitted, model).share
-    training = fitted.params.model_dump() | {"share_of_grams": share}
+    training = fitted.params.model_dump() | export.export(tasks.named(task), made, fitted, model)
     _write_json(model / "lineage.json", {"training": training, "study": summary})
     if kept:
         shelf.discard(kept)

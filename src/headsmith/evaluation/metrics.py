@@ -42,13 +42,24 @@ def _auc(truth: Floats, logits: Floats) -> Weighted:
 METRICS = {"accuracy": _accuracy, "auc": _auc, "log_loss": _log_loss}
 
 
+def value(cases: pd.DataFrame, logits: Floats, metric: str) -> float:
+    """A metric of these logits, averaged over the axes."""
+    measure, stories = _by_story(cases, logits, metric)
+    return measure(np.ones(stories))
+
+
 def bootstrap(cases: pd.DataFrame, column: str, metric: str) -> tuple[float, Floats]:
     """A metric of the logits in `column`, averaged over the axes, and its value in each sample.
 
     The same cases always give the same draws, so two columns' samples are paired.
     """
+    return _resample(*_by_story(cases, cases[column].to_numpy(), metric))
+
+
+def _by_story(cases: pd.DataFrame, logits: Floats, metric: str) -> tuple[Weighted, int]:
+    """The metric as a function of how often each story was drawn, and how many there are."""
     story, stories = pd.factorize(cases["story"], sort=True)
-    truth, logits = cases["truth"].to_numpy(), cases[column].to_numpy()
+    truth = cases["truth"].to_numpy()
     axes = [
         (story[positions], METRICS[metric](truth[positions], logits[positions]))
         for positions in cases.groupby("axis").indices.values()
@@ -58,7 +69,7 @@ def bootstrap(cases: pd.DataFrame, column: str, metric: str) -> tuple[float, Flo
         values = [weighted(drawn[members]) for members, weighted in axes if drawn[members].any()]
         return sum(values) / len(values)
 
-    return _resample(measure, len(stories))
+    return measure, len(stories)
 
 
 def mean_of(values: "pd.Series[Any]", stories: "pd.Series[str]") -> tuple[float, Floats]:
@@ -80,10 +91,10 @@ def with_interval(cases: pd.DataFrame, column: str, metric: str) -> dict[str, fl
     return interval(*bootstrap(cases, column, metric))
 
 
-def interval(value: float, samples: Floats) -> dict[str, float]:
-    """The value and its 95% interval."""
+def interval(figure: float, samples: Floats) -> dict[str, float]:
+    """The figure and its 95% interval."""
     low, high = np.quantile(samples, [0.025, 0.975]).tolist()
-    return {"value": round(value, 4), "low": round(low, 4), "high": round(high, 4)}
+    return {"value": round(figure, 4), "low": round(low, 4), "high": round(high, 4)}
 
 
 def reliability(cases: pd.DataFrame, column: str) -> pd.DataFrame:

@@ -72,10 +72,15 @@ class Inputs:
         return len(np.unique(self._sources[positions]))
 
     def batches(self, positions: Positions) -> Iterator[Positions]:
-        """These rows, cut up for scoring. Neighbours of like length waste the least on padding."""
+        """These rows, cut up for scoring.
+
+        The texts of a batch are equally long. Padding would change the last bit of a sum, and
+        8-bit rounding would then make that a visible difference.
+        """
         order = positions[np.argsort(self.lengths()[positions], kind="stable")]
-        texts = np.flatnonzero(np.diff(self._sources[order], prepend=-1))
-        return (order[a:b] for a, b in pairwise([*texts[::BATCH_SIZE], len(order)]))
+        for alike in np.split(order, np.flatnonzero(np.diff(self.lengths()[order])) + 1):
+            texts = np.flatnonzero(np.diff(self._sources[alike], prepend=-1))
+            yield from (alike[a:b] for a, b in pairwise([*texts[::BATCH_SIZE], len(alike)]))
 
     def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
         """The rows at these positions, padded to the longest of them."""

@@ -4,7 +4,9 @@ import json
 import logging
 import math
 import warnings
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,29 +20,29 @@ from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
 from headsmith.training.blend import Blend, blend
 from headsmith.training.fit import Fitted
+from headsmith.training.quickening import quicken
 
 OF_FIXED_WIDTH = ("features", "places")
 PARITY_GROUPS, PROBED_GROUPS = 16, 4
 PARITY_TOLERANCE = 1e-3
 
 
-def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
+def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> dict[str, Any]:
+    """Returns what was chosen on the way, for the lineage."""
     if not math.isfinite(fitted.loss):
         raise HeadsmithError(
             f"Training diverged in {fitted.params.precision}: the loss is not finite.\n"
             "Lower train.learning_rate, or set train.precision to 32-true."
         )
-    inputs = fitted.inputs
+    inputs, cases = fitted.inputs, labels.to_judge("validation")
     model = blend(fitted.network, inputs, labels)
     folder.mkdir(parents=True, exist_ok=True)
     fitted.tokenizer.save(str(folder / "tokenizer.json"))
     _write_graph(model, inputs, folder / "model.onnx")
-    graph = fingerprints.of_folder(folder)
 
-    axes = dict.fromkeys(labels.axes, Calibration())
     card = Card(
         task=task.name,
-        axes=axes,
+        axes=dict.fromkeys(labels.axes, Calibration()),
         unit=task.unit,
         language=labels.language,
         features=task.features_with(fitted.params),
@@ -49,15 +51,17 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> Blend:
     card.write(folder)
     predictor = Predictor(folder)
     _check_parity(model, inputs, labels, predictor)
+    logits = calibration.predict(predictor, labels.rows, cases)
+    trial, logits = quicken(task, labels, inputs, folder, logits)
 
-    cases = labels.to_judge("validation")
-    axes = calibration.fit(cases, calibration.predict(predictor, labels.rows, cases))
-    model_id = fingerprints.of_text(graph, repr(axes))
-    card.model_copy(update={"id": model_id, "axes": axes}).write(folder)
+    axes = calibration.fit(cases, logits)
+    graph = (fingerprints.of_file(folder / name) for name in ("model.onnx", "tokenizer.json"))
+    card.model_copy(update={"id": fingerprints.of_text(*graph, repr(axes)), "axes": axes}).write(folder)
     probed = labels.rows[labels.rows["group"].isin(cases["group"].unique()[:PROBED_GROUPS])]
-    Predictor(folder).store_probe({str(name): list(probed[name]) for name in probed})
+    columns = {str(name): list(probed[name]) for name in probed}
+    Predictor(folder).store_probe(columns, trial.rounding * trial.kept)
     (folder / "seen.json").write_text(json.dumps(labels.seen()))
-    return model
+    return {"share_of_grams": model.share, "int8": {"kept": trial.kept, **asdict(trial)}}
 
 
 def _write_graph(model: Blend, inputs: Inputs, path: Path) -> None:
