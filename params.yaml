@@ -28,19 +28,20 @@ split:
   drifted_from: null      # a UTC time, in quotes: learn mostly from then on; the monitor sets it
   seed: 0
 
-train:
-  encoder: null            # a Hugging Face name or a folder; null follows the language and task
+train:                     # a null here follows the profile, language and task: see docs/models.md
+  profile: default         # "best" takes larger encoders, for a GPU or a patient CPU
+  encoder: null            # a Hugging Face name or a folder
   revision: null           # a commit or tag of a named encoder
-  freeze: null             # word_embeddings, encoder or nothing; null is the first, and the
-                           # whole encoder for key sentences
+  layers: null             # keep this many of its layers; for an encoder that you name, null is all
+  freeze: null             # word_embeddings, lower_layers (a quarter of them), encoder or nothing
   headline_features: false # also give the head counts of words, punctuation and the like
   home_city: []            # one of those features: how its name begins, as [Helsinki, Helsingi]
-  max_tokens: null         # of a text; null is 64, and 160 for compression
-  epochs: null             # null is 2, and 4 for compression; the search starts from it and the rates
-  batch_size: null         # texts per step, over all devices; null is 40, and 32 for compression
-  learning_rate: null      # the encoder's; null follows its width and the task
+  max_tokens: null         # of a text
+  epochs: null             # the search starts from this and the two rates
+  batch_size: null         # texts per step, over all devices
+  learning_rate: null      # of the encoder's top layer
   head_learning_rate: 0.001
-  dropout: null            # in the encoder; null is 0, which is quicker, and 0.1 for compression
+  dropout: null            # in the encoder
   accelerator: auto        # or cpu, cuda, mps
   devices: 1               # more than one trains with DDP
   precision: auto          # or 32-true, bf16-mixed, 16-mixed
@@ -48,7 +49,7 @@ train:
 
 tune:
   trials: 8   # per task; below 2 there is no search
-  minutes: 9  # per task; the search ends at whichever budget runs out first
+  minutes: 5  # per task; the search ends at whichever budget runs out first
   workers: 1  # pods that share the trials, on Kubeflow
 
 gate:

@@ -1,9 +1,8 @@
 """The service under load on loopback, beside a stock BentoML service.
 
-    python benchmarks/serving.py DATA [--workspace DIR] [--only compare|overload|soak]
+    python benchmarks/serving.py DATA [--keep DIR] [--only compare|overload|soak]
 
-Each request is one of CNN's headlines, and none comes twice in a row of 15,000. Without a
-workspace that has released the effectiveness task, it trains one.
+Each request is one of CNN's headlines, and none comes twice in a row of 15,000.
 """
 
 import argparse
@@ -20,6 +19,7 @@ import numpy as np
 import psutil
 
 import history
+import public
 from driving import SERVICE, ask, bento
 from headsmith import load
 
@@ -125,13 +125,13 @@ def main():
     parts = {part.__name__: part for part in (compare, overload, soak)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--workspace", type=Path)
+    parser.add_argument("--keep", type=Path, help="where accuracy.py keeps its workspaces")
     parser.add_argument("--only", choices=parts, action="append")
     arguments = parser.parse_args()
     posts = history.posts(arguments.data)
     with tempfile.TemporaryDirectory() as scratch:
-        if not (workspace := arguments.workspace):
-            history.first_release(workspace := Path(scratch, "cnn"), posts, ["tune.trials=0"])
+        kept = (arguments.keep or Path(scratch)).resolve()
+        workspace = public.released("cnn", "effectiveness", arguments.data.resolve(), kept)
         settings = {
             "HEADSMITH_MODELS": load(workspace).folder,
             "HEADSMITH_LOG": Path(scratch, "log"),

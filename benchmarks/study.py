@@ -14,14 +14,15 @@ from pathlib import Path
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from accuracy import CNN_TEST_FROM, SETS
 from driving import headsmith
+from judges import CNN_TEST_FROM
+from public import TABLES
 
 
 def cnn(workspace, data):
     settings = [f"--set=split.test_from={CNN_TEST_FROM}", "--set=train.home_city=Atlanta"]
     headsmith(workspace.parent, "init", workspace, *settings)
-    for table, file in SETS["cnn"][0].items():
+    for table, file in TABLES["cnn"].items():
         headsmith(workspace, "import", table, data / file)
 
 

@@ -1,10 +1,9 @@
-"""Training throughput, beside a plain transformers loop, on this machine's CPU or GPU.
+"""Search and training, beside the Hugging Face Trainer's search, on this machine's CPU or GPU.
 
     python benchmarks/training.py DATA [--rows N] [--set section.key=value]
 
-Both fine-tune the same encoder for the same epochs and batch size on the CNN headlines. The plain
-loop is what transformers' defaults give: full precision, shuffled batches padded to their longest
-headline, the encoder's own dropout, and every weight trained.
+Both get the same encoder, rows, targets and number of trials. The Trainer and its Optuna search
+are otherwise on their defaults, and are spared their checkpoints and the refit of the best trial.
 """
 
 import argparse
@@ -12,19 +11,26 @@ import json
 import platform
 import tempfile
 import time
+from contextlib import chdir, redirect_stdout
+from io import StringIO
 from pathlib import Path
 
+import optuna
 import pandas as pd
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import (
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    Trainer,
+    TrainingArguments,
+)
 
 from headsmith import steps, telemetry, workspace
 from headsmith.data.importing import import_files
 from headsmith.evaluation import calibration
 from headsmith.params import Params
 from headsmith.tasks import TASKS, labelling
-from headsmith.training import encoders, hardware
-from headsmith.training.fit import fit
+from headsmith.training import encoders, hardware, search, studies
 
 TASK = TASKS["effectiveness"]
 
@@ -39,72 +45,72 @@ def cnn_labels(data, rows, params):
         return labelling.label(TASK, params, made.data)
 
 
-def plain_loop(labels, params):
-    """Returns the validation loss, measured as Headsmith measures its own."""
-    torch.manual_seed(params.seed)
-    tokenizer = AutoTokenizer.from_pretrained(params.encoder)
-    model = AutoModelForSequenceClassification.from_pretrained(params.encoder, num_labels=1)
-    model.to(params.accelerator).train()
+def own_search(labels, params):
+    study = studies.open_study("benchmark")
+    search.search(study, TASK, labels, params.train, params.tune)
+    return study.best_value
 
-    def logits(cases):
-        texts = labels.rows["headline"].iloc[cases["row"]].tolist()
-        batch = tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
-        return model(**batch.to(params.accelerator)).logits[:, 0]
 
-    train, size = labels.to_train(), params.batch_size
-    starts = range(0, len(train), size)
-    optimiser = torch.optim.AdamW(model.parameters(), lr=params.learning_rate, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, params.epochs * len(starts))
-    for epoch in range(params.epochs):
-        shuffled = train.sample(frac=1, random_state=epoch)
-        for start in starts:
-            cases = shuffled[start : start + size]
-            target = torch.tensor(cases["target"].tolist(), device=params.accelerator)
-            torch.nn.functional.binary_cross_entropy_with_logits(logits(cases), target).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimiser.step()
-            schedule.step()
-            optimiser.zero_grad()
+def trainer_search(labels, params):
+    """Returns the lowest validation loss, measured as Headsmith measures its own."""
+    name, validation = params.train.encoder, labels.of("validation")
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    shape = {"num_labels": 1, "problem_type": "multi_label_classification"}
+    shape["num_hidden_layers"] = encoders.load(params.train)[0].config.num_hidden_layers
 
-    validation = labels.of("validation")
-    model.eval()
-    with torch.inference_mode():
-        return calibration.loss_when_calibrated(
-            validation, logits(validation).cpu().double().numpy()
-        )
+    def examples(cases):
+        texts = labels.rows["headline"].iloc[cases["row"]]
+        return [
+            {**tokenizer(text, truncation=True), "labels": [target]}
+            for text, target in zip(texts, cases["target"], strict=True)
+        ]
+
+    def measure(predicted):
+        logits = predicted.predictions[:, 0].astype(float)
+        return {"calibrated": calibration.loss_when_calibrated(validation, logits)}
+
+    trainer = Trainer(
+        model_init=lambda: AutoModelForSequenceClassification.from_pretrained(name, **shape),
+        args=TrainingArguments(save_strategy="no", disable_tqdm=True),
+        train_dataset=examples(labels.to_train()),
+        eval_dataset=examples(validation),
+        processing_class=tokenizer,
+        compute_metrics=measure,
+    )
+    with redirect_stdout(StringIO()):
+        return trainer.hyperparameter_search(
+            compute_objective=lambda metrics: metrics["eval_calibrated"],
+            n_trials=params.tune.trials,
+            backend="optuna",
+            sampler=optuna.samplers.TPESampler(seed=params.train.seed),
+        ).objective
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rows", type=int, default=8000, help="how many posts to read")
+    parser.add_argument("--rows", type=int, default=3000, help="how many posts to read")
     parser.add_argument("--set", action="append", default=[], dest="overrides")
-    arguments = parser.parse_args()
+    given = parser.parse_args()
     telemetry.switch_off()
 
-    params = Params.parse("", arguments.overrides)
-    labels = cnn_labels(arguments.data, arguments.rows, params)
-    train = Params.parse(steps.prepare(TASK.name, params).training).train
-    encoders.load(train)  # Any download happens before the clock starts.
+    params = Params.parse("", ["tune.trials=4", "tune.minutes=600", *given.overrides])
+    labels = cnn_labels(given.data, given.rows, params)
+    params = Params.parse(steps.prepare(TASK.name, params).training)
+    encoders.load(params.train)  # Any download happens before the clock starts.
 
-    started = time.perf_counter()
-    fitted = fit(TASK, labels, train, "Headsmith")
-    between = time.perf_counter()
-    plain_loss = plain_loop(labels, fitted.params)
-    ours, theirs = between - started, time.perf_counter() - between
-
-    headlines = len(labels.to_train()) * fitted.params.epochs
-    on_gpu = hardware.accelerator(train) == "cuda"
+    on_gpu = hardware.accelerator(params.train) == "cuda"
     result = {
         "device": torch.cuda.get_device_name() if on_gpu else platform.machine(),
         "threads": torch.get_num_threads(),
-        "encoder": train.encoder,
-        "precision": fitted.params.precision,
-        "headlines": headlines,
-        "headsmith": {"per_second": headlines / ours, "validation_loss": fitted.loss},
-        "plain": {"per_second": headlines / theirs, "validation_loss": plain_loss},
-        "ratio": theirs / ours,
+        "precision": hardware.precision(params.train),
+        "groups": labels.groups(),
     }
+    for name, run in {"headsmith": own_search, "trainer": trainer_search}.items():
+        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+            started = time.perf_counter()
+            result[name] = {"loss": run(labels, params), "seconds": time.perf_counter() - started}
+    result["ratio"] = result["trainer"]["seconds"] / result["headsmith"]["seconds"]
     print(json.dumps(result, indent=2))
 
 

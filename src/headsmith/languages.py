@@ -43,19 +43,6 @@ def reading_speed(language: str) -> int:
     return mean - 2 * deviation
 
 
-def large_encoder(language: str) -> str:
-    return "FacebookAI/roberta-base" if language == "en" else "FacebookAI/xlm-roberta-base"
-
-
-def default_encoder(language: str, unit: str) -> str:
-    # Which words a sentence can lose is a matter of grammar, and that takes more layers.
-    if language == "en" and unit == "word":
-        return "intfloat/e5-small-v2"
-    if language == "en":
-        return "sentence-transformers/all-MiniLM-L6-v2"
-    return "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
-
 def check(headlines: Sequence[str], language: str) -> None:
     """Refuse headlines that are plainly not in `language`."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier

@@ -67,9 +67,11 @@ class SplitParams(Section):
 
 
 class TrainParams(Section):
+    profile: Literal["default", "best"] = "default"
     encoder: str | None = None
     revision: str | None = None
-    freeze: Literal["word_embeddings", "encoder", "nothing"] | None = None
+    layers: PositiveInt | None = None
+    freeze: Literal["word_embeddings", "lower_layers", "encoder", "nothing"] | None = None
     headline_features: bool = False
     home_city: Names = ()
     max_tokens: Annotated[int, Field(ge=8, le=512)] | None = None
@@ -93,7 +95,7 @@ class TrainParams(Section):
 
 class TuneParams(Section):
     trials: NonNegativeInt = 8
-    minutes: PositiveFloat = 9
+    minutes: PositiveFloat = 5
     workers: Annotated[int, Field(ge=1, le=64)] = 1
 
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from headsmith import __version__, fingerprints, languages, tasks
+from headsmith import __version__, fingerprints, languages, profiles, tasks
 from headsmith.data import tables
 from headsmith.params import DECISIVE, Params, TrainParams
 from headsmith.progress import say
@@ -33,10 +33,7 @@ class Plan(NamedTuple):
 
 
 def prepare(task: str, params: Params) -> Plan:
-    encoder = params.train.encoder or languages.default_encoder(
-        params.language, tasks.named(task).unit
-    )
-    settings = params.train.model_copy(update={"encoder": encoder}).pinned()
+    settings = profiles.with_encoder(tasks.named(task).name, params).pinned()
     params = params.model_copy(update={"train": settings})
     return Plan(
         labelling=params.model_dump_json(include={"language", "label", "split"}),

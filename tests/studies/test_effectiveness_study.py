@@ -12,8 +12,8 @@ from headsmith import steps
 from headsmith.cli import app
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
-from headsmith.studies import vectors
 from headsmith.studies.effectiveness import classifiers, grammar, questions, sampling, settings
+from headsmith.training import vectors
 
 
 def command(*arguments):

@@ -6,6 +6,7 @@ import signal
 import numpy as np
 import pytest
 import torch
+from transformers import BertConfig, BertModel
 
 from headsmith.errors import HeadsmithError
 from headsmith.inference.inputs import Inputs
@@ -50,10 +51,25 @@ def test_the_encoder_trains_in_train_mode_and_its_weights_change(train, monkeypa
     assert "embeddings.word_embeddings.weight" not in moved
 
 
-def test_a_frozen_encoder_stays_as_it_was(train):
+def test_a_frozen_encoder_stays_as_it_was_and_reads_no_text_twice(train, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     fitted = train(freeze="encoder")
     assert changed(fitted) == set()
     assert fitted.loss < math.log(2)
+    monkeypatch.delattr(type(fitted.network.encoder), "forward")
+    assert train(freeze="encoder").loss == fitted.loss
+
+
+@pytest.mark.parametrize(("layers", "trained"), [(None, "234567"), (4, "123"), (99, "234567")])
+def test_upper_layers_can_be_cut_off_and_lower_ones_frozen(
+    encoder, quick, tmp_path, layers, trained
+):
+    shutil.copytree(encoder, tmp_path, dirs_exist_ok=True)
+    BertModel(BertConfig.from_pretrained(encoder, num_hidden_layers=8)).save_pretrained(tmp_path)
+    changes = {"encoder": str(tmp_path), "layers": layers, "freeze": "lower_layers"}
+    params = quick.train.model_copy(update=changes)
+    moving = Network(encoders.load(params)[0], 1, 1, params).encoder.named_parameters()
+    assert {name.split(".")[2] for name, weights in moving if weights.requires_grad} == set(trained)
 
 
 def test_the_referee_hears_of_each_round_and_can_stop_a_fit_mid_epoch(train):

@@ -23,13 +23,8 @@ Table = Annotated[
     Argument(help="articles, clicks, totals, tests, preferences, posts, marks or compressions."),
 ]
 
-GPU_PROFILE = (
-    "train.dropout=0.1",
-    "tune.trials=24",
-    "tune.minutes=60",
-    "kubeflow.gpus=1",
-    "kubeflow.memory=16Gi",
-)
+BEST = ("train.profile=best", "tune.trials=24", "tune.minutes=60")
+PROFILES = {"default": (), "best": BEST, "gpu": (*BEST, "kubeflow.gpus=1", "kubeflow.memory=16Gi")}
 
 
 @app.command()
@@ -37,19 +32,18 @@ def init(
     folder: Annotated[Path, Argument(metavar="DIR")],
     language: Annotated[str, Option(help="The headlines' ISO 639 code.")] = "en",
     profile: Annotated[
-        Literal["cpu", "gpu"], Option(help="gpu: a larger encoder and a longer search.")
-    ] = "cpu",
+        Literal["default", "best", "gpu"],
+        Option(help="best: larger encoders and a longer search. gpu: that, on Kubeflow's GPUs."),
+    ] = "default",
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="SECTION.KEY=VALUE", help="Write a param.")
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Make a workspace."""
-    from headsmith import languages, workspace
+    from headsmith import workspace
 
-    settings = [f"language={language.lower()}"]
-    if profile == "gpu":
-        settings += [f"train.encoder={languages.large_encoder(language.lower())}", *GPU_PROFILE]
+    settings = [f"language={language.lower()}", *PROFILES[profile]]
     made = workspace.init(folder, [*settings, *(overrides or ())])
     if as_json:
         printing.document({"workspace": made.root})

@@ -71,7 +71,7 @@ class Inputs:
     def count_texts(self, positions: Positions) -> int:
         return len(np.unique(self._sources[positions]))
 
-    def batches(self, positions: Positions) -> Iterator[Positions]:
+    def batches(self, positions: Positions, size: int = BATCH_SIZE) -> Iterator[Positions]:
         """These rows, cut up for scoring.
 
         The texts of a batch are equally long. Padding would change the last bit of a sum, and
@@ -80,7 +80,7 @@ class Inputs:
         order = positions[np.argsort(self.lengths()[positions], kind="stable")]
         for alike in np.split(order, np.flatnonzero(np.diff(self.lengths()[order])) + 1):
             texts = np.flatnonzero(np.diff(self._sources[alike], prepend=-1))
-            yield from (alike[a:b] for a, b in pairwise([*texts[::BATCH_SIZE], len(alike)]))
+            yield from (alike[a:b] for a, b in pairwise([*texts[::size], len(alike)]))
 
     def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
         """The rows at these positions, padded to the longest of them."""
@@ -111,7 +111,7 @@ class Inputs:
 class Sentences(Inputs):
     """Whole articles, a sentence to a row. `places` has each row's article and position."""
 
-    def batches(self, positions: Positions) -> Iterator[Positions]:
+    def batches(self, positions: Positions, size: int = BATCH_SIZE) -> Iterator[Positions]:
         starts = np.flatnonzero(self._places[positions, 1] % SECTION_SENTENCES == 0)
         return (positions[a:b] for a, b in pairwise([*starts, len(positions)]))
 

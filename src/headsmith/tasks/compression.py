@@ -111,6 +111,4 @@ COMPRESSION = Task(
         "Negation, hedges and attribution are protected by word lists, which miss some.",
     ),
     unit="word",
-    training={"max_tokens": 160, "epochs": 4, "batch_size": 32, "dropout": 0.1},
-    pace=2,
 )

@@ -133,6 +133,4 @@ KEY_SENTENCES = Task(
         "Its scores compare sentences of one article, and mean nothing between articles.",
     ),
     unit="sentence",
-    # A few hundred articles are too few to fine-tune on.
-    training={"freeze": "encoder"},
 )

@@ -7,9 +7,9 @@ calibration, one set of baselines and one gate serve every task.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import resources
-from typing import Any, Literal
+from typing import Literal
 
 from tokenizers import Tokenizer
 
@@ -18,15 +18,6 @@ from headsmith.data.sql import Connection
 from headsmith.inference.inputs import HEADLINE_FEATURES, INPUTS, Inputs, Unit
 from headsmith.params import Params, TrainParams
 from headsmith.tasks.labels import Labels
-
-# For the params that params.yaml leaves null.
-USUAL_TRAINING = {
-    "freeze": "word_embeddings",
-    "max_tokens": 64,
-    "epochs": 2,
-    "batch_size": 40,
-    "dropout": 0.0,
-}
 
 
 @dataclass(frozen=True)
@@ -50,10 +41,6 @@ class Task:
     features: tuple[str, ...] = ()
     """What the head sees beside the text; see `inference.inputs.side_features`."""
     unit: Unit = "headline"
-    training: Mapping[str, Any] = field(default_factory=dict)
-    """Where it departs from USUAL_TRAINING."""
-    pace: float = 1
-    """Multiplies the default learning rate."""
 
     def features_with(self, params: TrainParams) -> tuple[str, ...]:
         wanted = params.headline_features and self.unit == "headline"

@@ -8,7 +8,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from headsmith.inference.inputs import Inputs, Positions
+from headsmith.inference.inputs import Floats, Inputs, Positions
 from headsmith.tasks.labels import NO_RIVAL
 
 # Groups are sorted by length within this many batches: little padding, and still well mixed.
@@ -29,8 +29,16 @@ class Batch:
 
 
 class Batcher:
-    def __init__(self, inputs: Inputs, cases: pd.DataFrame, axes: Sequence[str], size: int) -> None:
-        self._inputs = inputs
+    def __init__(
+        self,
+        inputs: Inputs,
+        cases: pd.DataFrame,
+        axes: Sequence[str],
+        size: int,
+        encoded: Floats | None = None,
+    ) -> None:
+        """`encoded` has each row's vector, where the encoder is frozen."""
+        self._inputs, self._encoded = inputs, encoded
         self._cases = {
             "row": cases["row"].to_numpy(),
             "rival": cases["rival"].to_numpy(),
@@ -69,8 +77,11 @@ class Batcher:
             cases[side] = np.where(
                 cases[side] == NO_RIVAL, NO_RIVAL, rows.searchsorted(cases[side])
             )
+        inputs = self._inputs.batch(rows)
+        if self._encoded is not None:
+            inputs["encoded"] = self._encoded[rows]
         return Batch(
-            {name: torch.from_numpy(values) for name, values in self._inputs.batch(rows).items()},
+            {name: torch.from_numpy(values) for name, values in inputs.items()},
             {name: torch.from_numpy(values) for name, values in cases.items()},
         )
 

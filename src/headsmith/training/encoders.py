@@ -1,5 +1,6 @@
 """Pretrained encoders, by Hugging Face name or from a folder."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,28 +8,17 @@ import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from headsmith.errors import HeadsmithError
 from headsmith.params import TrainParams
 from headsmith.progress import say
 
+Options = dict[str, Any]
+
 
 def load(params: TrainParams) -> tuple[PreTrainedModel, Tokenizer]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        try:
-            # Once downloaded, an encoder needs no network and never changes unasked.
-            encoder, tokenizer = _pretrained(params, local_files_only=True)
-        except OSError:
-            say(f"Fetching {params.encoder}")
-            encoder, tokenizer = _pretrained(params, local_files_only=False)
-    except (OSError, ValueError) as error:
-        raise HeadsmithError(
-            f"The encoder {params.encoder} could not be loaded: {str(error).splitlines()[0]}\n"
-            "Set train.encoder to a model's name on huggingface.co, or to a folder that holds one."
-        ) from None
+    encoder, tokenizer = _fetched(_pretrained, params)
     if tokenizer is None:
         raise HeadsmithError(
             f"{params.encoder} has a tokenizer that can't be served without transformers.\n"
@@ -49,15 +39,42 @@ def revision(params: TrainParams) -> str | None:
     return Path(config).parent.name if isinstance(config, str) else params.revision
 
 
-def _pretrained(params: TrainParams, local_files_only: bool) -> tuple[Any, Any]:
-    name = str(params.encoder)
-    options: dict[str, Any] = {"local_files_only": local_files_only}
-    if not Path(name).is_dir():
-        options["revision"] = params.revision
+def width(params: TrainParams) -> int:
+    return int(_fetched(_config, params).hidden_size)
+
+
+def _fetched(read: Callable[[TrainParams, Options], Any], params: TrainParams) -> Any:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    options: Options = {} if Path(str(params.encoder)).is_dir() else {"revision": params.revision}
+    try:
+        try:
+            # Once downloaded, an encoder needs no network and never changes unasked.
+            return read(params, options | {"local_files_only": True})
+        except OSError:
+            say(f"Fetching {params.encoder}")
+            return read(params, options)
+    except (OSError, ValueError) as error:
+        raise HeadsmithError(
+            f"The encoder {params.encoder} could not be loaded: {str(error).splitlines()[0]}\n"
+            "Set train.encoder to a model's name on huggingface.co, or to a folder that holds one."
+        ) from None
+
+
+def _config(params: TrainParams, options: Options) -> Any:
+    config = AutoConfig.from_pretrained(str(params.encoder), **options)
+    # More than it has would be layers of random weights.
+    if params.layers and params.layers < config.num_hidden_layers:
+        config.num_hidden_layers = params.layers
+    return config
+
+
+def _pretrained(params: TrainParams, options: Options) -> tuple[Any, Any]:
+    name, config = str(params.encoder), _config(params, options)
     # On a CPU and texts this short, fused attention's backward pass takes a third of each step.
     attention = "eager" if params.accelerator == "cpu" else None
     encoder = AutoModel.from_pretrained(
-        name, dtype=torch.float32, attn_implementation=attention, **options
+        name, config=config, dtype=torch.float32, attn_implementation=attention, **options
     )
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     # Without its files, transformers makes a tokenizer that knows no words, and says nothing.

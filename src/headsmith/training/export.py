@@ -56,7 +56,9 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> dict[str
 
     axes = calibration.fit(cases, logits)
     graph = (fingerprints.of_file(folder / name) for name in ("model.onnx", "tokenizer.json"))
-    card.model_copy(update={"id": fingerprints.of_text(*graph, repr(axes)), "axes": axes}).write(folder)
+    card.model_copy(update={"id": fingerprints.of_text(*graph, repr(axes)), "axes": axes}).write(
+        folder
+    )
     probed = labels.rows[labels.rows["group"].isin(cases["group"].unique()[:PROBED_GROUPS])]
     columns = {str(name): list(probed[name]) for name in probed}
     Predictor(folder).store_probe(columns, trial.rounding * trial.kept)

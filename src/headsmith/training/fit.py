@@ -3,6 +3,7 @@
 import math
 import signal
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, cast
 
 import torch
@@ -12,12 +13,13 @@ from lightning.fabric.utilities.cloud_io import get_filesystem
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 from tokenizers import Tokenizer
 
-from headsmith.inference.inputs import Inputs
+from headsmith import profiles
+from headsmith.inference.inputs import Floats, Inputs
 from headsmith.params import TrainParams
 from headsmith.progress import say
 from headsmith.tasks.labels import Labels
-from headsmith.tasks.task import USUAL_TRAINING, Task
-from headsmith.training import encoders, hardware
+from headsmith.tasks.task import Task
+from headsmith.training import encoders, hardware, vectors
 from headsmith.training.callbacks import Bar, Checkpoint, quieten
 from headsmith.training.module import ROUNDS, Learner, Referee
 from headsmith.training.network import NETWORKS, Network
@@ -37,13 +39,7 @@ class Fitted:
 
 def with_defaults(task: Task, params: TrainParams) -> TrainParams:
     """Fills in what params.yaml leaves to the task and the encoder."""
-    own = USUAL_TRAINING | dict(task.training)
-    params = params.model_copy(update={k: v for k, v in own.items() if getattr(params, k) is None})
-    if params.learning_rate:
-        return params
-    # Wider encoders need smaller steps: 1e-4 at width 384, and 3.5e-5 at 768.
-    width = encoders.load(params)[0].config.hidden_size
-    return params.model_copy(update={"learning_rate": task.pace * 1e-4 * (384 / width) ** 1.5})
+    return profiles.with_settings(task.name, params, encoders.width(params))
 
 
 def untrained(task: Task, labels: Labels, params: TrainParams) -> tuple[Network, Tokenizer, Inputs]:
@@ -82,12 +78,13 @@ def _fit(
     checkpoint: str | None,
 ) -> Fitted:
     network, tokenizer, inputs = untrained(task, labels, params)
+    encoded = _encoded_once(task, labels, inputs, params)
     trainer = _trainer(params, [Bar(title), *([Checkpoint(checkpoint)] if checkpoint else [])])
     resume = checkpoint if checkpoint and get_filesystem(checkpoint).exists(checkpoint) else None
     if resume:
         say(f"{title}: resuming from a checkpoint")
     try:
-        learner = Learner(network, inputs, labels, params, referee)
+        learner = Learner(network, inputs, labels, params, referee, encoded)
         trainer.fit(learner, ckpt_path=resume, weights_only=True)
     except SIGTERMException:
         # Lightning would exit with 0, and a pre-empted step would pass for a finished one.
@@ -98,6 +95,14 @@ def _fit(
     params = params.model_copy(update={"revision": encoders.revision(params)})
     loss, gave_up = (trainer.callback_metrics[name].item() for name in ("loss", "gave_up"))
     return Fitted(network.cpu().eval(), tokenizer, inputs, params, loss, bool(gave_up))
+
+
+def _encoded_once(task: Task, labels: Labels, inputs: Inputs, params: TrainParams) -> Floats | None:
+    """A frozen encoder gives a text the same vector in every epoch and trial."""
+    if params.freeze != "encoder" or task.unit == "word":
+        return None
+    used = compress(inputs.texts, labels.rows["split"].isin(["train", "validation"]))
+    return vectors.of(list(used), params).reindex(inputs.texts).to_numpy()
 
 
 def _trainer(params: TrainParams, callbacks: list[Callback]) -> Trainer:

@@ -14,7 +14,7 @@ from torch.utils.data import DataLoader
 from transformers import get_linear_schedule_with_warmup
 
 from headsmith.evaluation import calibration
-from headsmith.inference.inputs import Inputs
+from headsmith.inference.inputs import Floats, Inputs
 from headsmith.params import TrainParams
 from headsmith.tasks.labels import Labels
 from headsmith.training.batches import Batch, Batcher
@@ -24,6 +24,8 @@ from headsmith.training.network import Network
 # each as an epoch, so validation, pruning and checkpoints all happen mid-pass.
 ROUNDS = 6
 WARM_UP = 0.1
+# The encoder's learning rate falls from its top layer to this share of it at the embeddings.
+LOWEST_RATE = 0.3
 
 Referee = Callable[[int, float], bool]
 """Told each round's number and validation loss. Returns whether to give up."""
@@ -37,18 +39,19 @@ class Learner(LightningModule):
         labels: Labels,
         params: TrainParams,
         referee: Referee | None = None,
+        encoded: Floats | None = None,
     ) -> None:
         super().__init__()
         self.network, self.params, self.referee = network, params, referee
         assert params.batch_size, "fit.with_defaults fills these in"
         assert params.epochs
         per_device = math.ceil(params.batch_size / params.devices)
-        self._training = Batcher(inputs, labels.to_train(), labels.axes, per_device)
+        self._training = Batcher(inputs, labels.to_train(), labels.axes, per_device, encoded)
         self._plan = self._training.shuffled(params.epochs, params.seed)
         self.steps_per_round = math.ceil(len(self._plan) / (ROUNDS * params.devices))
 
         cases = labels.of("validation")
-        self._validation = Batcher(inputs, cases, labels.axes, 2 * params.batch_size)
+        self._validation = Batcher(inputs, cases, labels.axes, 2 * params.batch_size, encoded)
         self._validation_cases = cases.iloc[np.concatenate(self._validation.in_order())]
         self._validation_logits: list[Tensor] = []
 
@@ -96,13 +99,14 @@ class Learner(LightningModule):
         torch.nn.utils.clip_grad_norm_(self.parameters(), 1.0)
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        rates = {
-            self.network.head: self.params.head_learning_rate,
-            self.network.encoder: self.params.learning_rate,
-        }
+        parts = [list(self.network.head.parameters()), *reversed(self.network.by_depth())]
+        top = self.params.learning_rate
+        assert top
+        falling = np.geomspace(top, top * LOWEST_RATE, len(parts) - 1)
+        rates = [self.params.head_learning_rate, *falling.tolist()]
         groups: list[dict[str, Any]] = [
-            {"params": [p for p in part.parameters() if p.requires_grad], "lr": rate}
-            for part, rate in rates.items()
+            {"params": [p for p in part if p.requires_grad], "lr": rate}
+            for part, rate in zip(parts, rates, strict=True)
         ]
         # In float16, a fused optimiser would unscale the gradients only after they were clipped.
         optimiser = torch.optim.AdamW(groups, fused=self.trainer.precision != "16-mixed")

@@ -1,5 +1,6 @@
 """The effectiveness paper's network: an encoder, side features, and one tanh layer."""
 
+from itertools import chain
 from typing import Any
 
 import torch
@@ -31,7 +32,7 @@ class Network(nn.Module):
     """A score on each axis for each headline."""
 
     measures = 0
-    """How many numbers `vectors` adds to the encoder's."""
+    """How many numbers `in_context` adds to the encoder's."""
 
     def __init__(
         self, encoder: PreTrainedModel, features: int, axes: int, params: TrainParams
@@ -45,11 +46,25 @@ class Network(nn.Module):
             parameter.requires_grad_(not self.frozen and "pooler" not in name)
         if params.freeze == "word_embeddings":
             encoder.get_input_embeddings().requires_grad_(False)
+        if params.freeze == "lower_layers":
+            embeddings, *layers = self.by_depth()
+            for parameter in chain(embeddings, *layers[: len(layers) // 4]):
+                parameter.requires_grad_(False)
         for layer in encoder.modules():
             if isinstance(layer, nn.Dropout):
                 layer.p = params.dropout or 0
         # Encoders are loaded in eval mode, and Lightning keeps whatever mode it finds.
         self.train()
+
+    def by_depth(self) -> list[list[nn.Parameter]]:
+        """The encoder's parameters: those outside its layers, then each layer's from the lowest."""
+        count = self.encoder.config.num_hidden_layers
+        stacks = (m for m in self.encoder.modules() if isinstance(m, nn.ModuleList))
+        # An encoder such as ALBERT has one layer, which it repeats.
+        stack = next((stack for stack in stacks if len(stack) == count), [self.encoder])
+        layers = [list(layer.parameters()) for layer in stack]
+        inside = {parameter for layer in layers for parameter in layer}
+        return [[p for p in self.encoder.parameters() if p not in inside], *layers]
 
     def train(self, mode: bool = True) -> "Network":
         super().train(mode)
@@ -57,14 +72,23 @@ class Network(nn.Module):
         return self
 
     def forward(
-        self, input_ids: Tensor, attention_mask: Tensor, features: Tensor, places: Any = None
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        features: Tensor,
+        places: Any = None,
+        encoded: Tensor | None = None,
     ) -> Tensor:
-        vectors = self.vectors(input_ids, attention_mask, places)
-        scores: Tensor = self.head(torch.cat([vectors, features], dim=1))
+        if encoded is None:
+            encoded = self.encode(input_ids, attention_mask, places)
+        scores: Tensor = self.head(torch.cat([self.in_context(encoded, places), features], dim=1))
         return scores
 
-    def vectors(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
         return pooled(self.encoder, input_ids, attention_mask)
+
+    def in_context(self, vectors: Tensor, places: Tensor) -> Tensor:
+        return vectors
 
 
 class SentenceNetwork(Network):
@@ -72,8 +96,7 @@ class SentenceNetwork(Network):
 
     measures = 5
 
-    def vectors(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
-        vectors = self._encoded(input_ids, attention_mask)
+    def in_context(self, vectors: Tensor, places: Tensor) -> Tensor:
         article, position = places[:, 0], places[:, 1]
         same, apart = article[:, None] == article, position - position[:, None]
         others = same & (apart != 0)
@@ -86,7 +109,7 @@ class SentenceNetwork(Network):
         deviation = likeness - share @ likeness
         return torch.cat([vectors, deviation / (share @ deviation**2 + 1e-4).sqrt()], dim=1)
 
-    def _encoded(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
         if torch.compiler.is_exporting():
             return pooled(self.encoder, input_ids, attention_mask)
         # An article's longest sentence is several times its average, so most would be padding.
@@ -102,7 +125,7 @@ class SentenceNetwork(Network):
 class WordNetwork(Network):
     """A word's vector is the last state of its first token."""
 
-    def vectors(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
         states: Tensor = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
         return states[places[:, 0], places[:, 1]]
 

@@ -62,7 +62,7 @@ def _sample(labels: Labels, inputs: Inputs) -> Positions:
     """Whole training groups, evenly spread."""
     rows = np.flatnonzero(labels.rows["split"] == "train")
     group = pd.factorize(labels.rows["group"].iloc[rows])[0]
-    return rows[group % max(1, inputs.count_texts(rows) // SAMPLED_TEXTS) == 0]
+    return np.extract(group % max(1, inputs.count_texts(rows) // SAMPLED_TEXTS) == 0, rows)
 
 
 def _sway(predictor: Predictor, rows: pd.DataFrame, axes: dict[str, Calibration]) -> float:

@@ -11,8 +11,8 @@ from headsmith import languages
 from headsmith.errors import HeadsmithError
 from headsmith.inference.inputs import HEADLINE_FEATURES, Floats, side_features
 from headsmith.params import Params
-from headsmith.studies import vectors
 from headsmith.studies.effectiveness import grammar
+from headsmith.training import vectors
 
 BERTS = {"language": "Language-specific BERT", "multilingual": "Multilingual BERT"}
 
@@ -66,8 +66,7 @@ def _features(headlines: Sequence[str], params: Params) -> tuple[pd.DataFrame, d
 
 def _vectors(headlines: Sequence[str], role: str, name: str, params: Params) -> pd.DataFrame:
     try:
-        return vectors.of(
-            headlines, params.train.model_copy(update={"encoder": name, "revision": None})
-        )
+        whole = {"encoder": name, "revision": None, "layers": None}
+        return vectors.of(headlines, params.train.model_copy(update=whole))
     except HeadsmithError as error:
         raise HeadsmithError(str(error).replace("train.encoder", f"study.{role}_encoder")) from None

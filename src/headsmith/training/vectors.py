@@ -1,5 +1,6 @@
 """A frozen encoder's vector for each text. They are kept on disk, so no text is encoded twice."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
     }
     params = params.pinned().model_copy(update=resolved)
     encoder, tokenizer = encoders.load(params)
-    decisive = params.encoder, encoders.revision(params), params.max_tokens, params.precision
+    source = params.encoder, encoders.revision(params), params.layers
+    decisive = *source, params.max_tokens, params.precision
     file = CACHE / f"{fingerprints.of_text(*map(str, decisive))}.parquet"
 
     known = pd.read_parquet(file) if file.exists() else pd.DataFrame()
@@ -35,7 +37,7 @@ def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
         encoded = pd.DataFrame(_encode(new, encoder, tokenizer, params), new).rename(columns=str)
         known = pd.concat([known, encoded]) if len(known) else encoded
         CACHE.mkdir(parents=True, exist_ok=True)
-        known.to_parquet(draft := file.with_suffix(".draft"))
+        known.to_parquet(draft := file.with_suffix(f".{os.getpid()}"))
         draft.replace(file)
     return known
 
@@ -45,21 +47,19 @@ def _encode(
     texts: list[str], encoder: PreTrainedModel, tokenizer: Tokenizer, params: TrainParams
 ) -> Floats:
     inputs = Inputs({"headline": texts}, tokenizer, ())
-    order = np.argsort(inputs.lengths(), kind="stable")
     vectors = np.empty((len(texts), encoder.config.hidden_size), np.float32)
-    device = params.accelerator
+    device, done = params.accelerator, 0
     torch.nn.Module.to(encoder, device)
     with (
         progress.bar(f"Encoding with {params.encoder}", len(texts)) as show,
         torch.autocast(device, torch.bfloat16, enabled=params.precision == "bf16-mixed"),
     ):
-        for start in range(0, len(order), BATCH_SIZE):
-            positions = order[start : start + BATCH_SIZE]
+        for positions in inputs.batches(np.arange(len(texts)), BATCH_SIZE):
             ids, mask, _ = (
                 torch.tensor(a, device=device) for a in inputs.batch(positions).values()
             )
             vectors[positions] = network.pooled(encoder, ids, mask).float().cpu().numpy()
-            show(start)
+            show(done := done + len(positions))
     if not np.isfinite(vectors).all():
         raise HeadsmithError(
             f"{params.encoder} gives vectors that aren't finite in {params.precision}.\n"

@@ -1,0 +1,30 @@
+import pytest
+
+from headsmith import profiles
+from headsmith.params import Params
+from headsmith.tasks import TASKS
+
+
+def chosen(task, *overrides):
+    return profiles.with_encoder(task, Params.parse("", overrides))
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("language", ["en", "fi"])
+def test_the_best_profile_has_another_encoder_for_every_task(task, language):
+    usual, best = (
+        chosen(task, f"language={language}", f"train.profile={name}")
+        for name in ("default", "best")
+    )
+    assert len({usual.encoder, best.encoder, None}) == 3
+
+
+def test_an_encoder_that_the_user_names_keeps_all_its_layers():
+    assert chosen("effectiveness").layers == 6
+    assert chosen("effectiveness", "train.encoder=mine").layers is None
+
+
+def test_what_the_user_sets_wins_even_if_it_is_zero():
+    train = chosen("compression", "train.layers=2", "train.epochs=9", "train.dropout=0")
+    train = profiles.with_settings("compression", train, width=384)
+    assert (train.layers, train.epochs, train.dropout, train.max_tokens) == (2, 9, 0, 160)
