@@ -7,21 +7,21 @@ from headsmith.params import Params, TrainParams
 E5_SMALL, E5_BASE = "intfloat/e5-small-v2", "intfloat/e5-base-v2"
 ROBERTA = "FacebookAI/roberta-base"
 
-# An encoder, and how many of its layers are kept.
-ENGLISH: dict[str, dict[str, tuple[str, int | None]]] = {
+# `layers` and `epochs` here go with their encoder.
+ENGLISH: dict[str, dict[str, dict[str, Any]]] = {
     "default": {
-        # Whole archives are scored, and half the layers take half the time.
-        "effectiveness": (E5_SMALL, 6),
-        "ranking": (E5_SMALL, None),
-        # The last layers keep a sentence's subject, and forget its form.
-        "key_sentences": (E5_SMALL, 8),
-        "compression": (E5_SMALL, None),
+        # Whole archives are scored. Half the layers take half the time, and do as well.
+        "effectiveness": {"encoder": E5_SMALL, "layers": 6},
+        "ranking": {"encoder": E5_SMALL},
+        # The encoder is frozen, and its last layers' vectors do worse than these.
+        "key_sentences": {"encoder": E5_SMALL, "layers": 8},
+        "compression": {"encoder": E5_SMALL},
     },
     "best": {
-        "effectiveness": (E5_BASE, None),
-        "ranking": (E5_BASE, None),
-        "key_sentences": (E5_BASE, 8),
-        "compression": (ROBERTA, None),
+        "effectiveness": {"encoder": E5_BASE, "layers": 8},
+        "ranking": {"encoder": E5_BASE},
+        "key_sentences": {"encoder": E5_BASE, "layers": 8},
+        "compression": {"encoder": ROBERTA, "epochs": 3},
     },
 }
 OTHER_LANGUAGES = {
@@ -30,7 +30,7 @@ OTHER_LANGUAGES = {
 }
 
 USUAL = {
-    "freeze": "word_embeddings",
+    "freeze": "lower_layers",
     "max_tokens": 64,
     "epochs": 2,
     "batch_size": 40,
@@ -39,7 +39,7 @@ USUAL = {
 DEPARTURES: dict[str, dict[str, Any]] = {
     # A few hundred articles are too few to fine-tune on.
     "key_sentences": {"freeze": "encoder"},
-    "compression": {"max_tokens": 160, "epochs": 3, "batch_size": 32},
+    "compression": {"max_tokens": 160, "epochs": 4, "batch_size": 32, "dropout": 0.1},
 }
 PACES = {"compression": 2.0}
 
@@ -51,13 +51,12 @@ def with_encoder(task: str, params: Params) -> TrainParams:
         return train
     if params.language != "en":
         return _filled(train, {"encoder": OTHER_LANGUAGES[train.profile]})
-    encoder, layers = ENGLISH[train.profile][task]
-    return _filled(train, {"encoder": encoder, "layers": layers})
+    return _filled(train, ENGLISH[train.profile][task])
 
 
 def with_settings(task: str, train: TrainParams, width: int) -> TrainParams:
-    """`width` is the encoder's. Wider ones need smaller steps: 1e-4 at 384, and 3.5e-5 at 768."""
-    rate = PACES.get(task, 1) * 1e-4 * (384 / width) ** 1.5
+    """`width` is the encoder's. Wider ones need smaller steps: 1.5e-4 at 384, 5e-5 at 768."""
+    rate = PACES.get(task, 1) * 1.5e-4 * (384 / width) ** 1.5
     return _filled(train, USUAL | DEPARTURES.get(task, {}) | {"learning_rate": rate})
 
 
