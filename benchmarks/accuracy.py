@@ -9,7 +9,6 @@ kept in the --keep folder, so a stopped benchmark carries on, and several can sh
 import argparse
 import json
 import tempfile
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +16,7 @@ import pandas as pd
 import judges
 import public
 import scoreboard
-from driving import headsmith
+from driving import headsmith, stopwatch
 
 SEEDS = {"default": (0, 1, 2), "best": (0,)}
 RELEASED = {
@@ -29,12 +28,11 @@ RELEASED = {
 
 def through_the_gate(name, data, root):
     task, judge = RELEASED[name]
-    started = time.monotonic()
-    verdict = public.release(root, task)
-    minutes = (time.monotonic() - started) / 60
+    with stopwatch() as took:
+        verdict = public.release(root, task)
     lineage = headsmith(root, "releases", "show")["lineage"][task]
     return judge(data, root) | {
-        "minutes": minutes,
+        **took,
         "calibration_error": verdict["metrics"]["calibration_error"],
         "best_baseline": verdict["metrics"]["best_baseline"],
         "trials": len(lineage["study"]["trials"]),
@@ -43,10 +41,10 @@ def through_the_gate(name, data, root):
 
 
 def in_folds(root, seed):
-    started = time.monotonic()
-    study = headsmith(root, "study", "key-sentences", f"--set=train.seed={seed}")
+    with stopwatch() as took:
+        study = headsmith(root, "study", "key-sentences", f"--set=train.seed={seed}")
     return {
-        "minutes": (time.monotonic() - started) / 60,
+        **took,
         "over_position": study["models"]["headsmith"]["over_position"]["value"],
         "calibration_error": study["calibration_error"],
         "models": study["models"],

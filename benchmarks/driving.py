@@ -20,6 +20,15 @@ def headsmith(folder, *arguments):
     )
 
 
+@contextmanager
+def stopwatch():
+    """Yields a dict, which afterwards has the minutes that passed, and that commands computed."""
+    took, before = {}, os.times()
+    yield took
+    _, _, user, system, elapsed = (now - then for now, then in zip(os.times(), before, strict=True))
+    took.update(minutes=round(elapsed / 60, 2), cpu_minutes=round((user + system) / 60, 2))
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
