@@ -26,7 +26,7 @@ def test_two_cpu_processes_train_prune_and_write_one_model(
     ranking_labels.write(labels)
     (tmp_path / "study.json").write_text(json.dumps({"best": {}, "trials": []}))
     steps.train("ranking", params, labels, tmp_path, model)
-    assert list(tmp_path.rglob("*.onnx")) == [model / "model.onnx"]
+    assert sorted(tmp_path.rglob("*.onnx")) == [model / "encoder.onnx", model / "head.onnx"]
     assert not list(tmp_path.rglob("*.ckpt"))
 
     # The weights that were exported are the trained ones, not this process's untouched copy.

@@ -148,8 +148,8 @@ def test_batches_hold_every_case_once_an_epoch_with_little_padding(ranking_label
 def test_an_export_that_differs_from_the_model_is_refused(
     train, ranking_labels, released, monkeypatch, tmp_path
 ):
-    other = released.root / "build/ranking/model/model.onnx"
-    monkeypatch.setattr(export, "_write_graph", lambda *given: shutil.copy(other, given[-1]))
+    other = released.root / "build/ranking/model"
+    monkeypatch.setattr(export, "_write_graph", lambda _, __, to: shutil.copy(other / to.name, to))
     with pytest.raises(HeadsmithError, match="differs from the trained model"):
         export.export(RANKING, ranking_labels, train(seed=1), tmp_path)
 
@@ -158,8 +158,8 @@ def test_grams_carry_a_network_that_has_learned_nothing(train, ranking_labels):
     fitted = train(learning_rate=1e-9, head_learning_rate=1e-9)
     inputs = Inputs(ranking_labels.rows, fitted.tokenizer, ())
     model, cases = blend(fitted.network, inputs, ranking_labels), ranking_labels.to_judge("test")
-    batch = inputs.batch_with_grams(np.arange(len(inputs.texts)))
-    scores = model(*map(torch.from_numpy, batch.values())).detach().numpy()[:, 0]
+    batch = export._for_head(model, inputs, np.arange(len(inputs.texts)))
+    scores = model(**batch).detach().numpy()[:, 0]
     assert model.share > 0
     assert ((scores[cases["row"]] > scores[cases["rival"]]) == cases["truth"]).mean() > 0.68
 

@@ -48,7 +48,9 @@ def test_a_released_model_is_in_integers_and_its_neighbours_do_not_move_it(
 ):
     folder = released.root / "build/effectiveness/model"
     assert json.loads((folder / "lineage.json").read_text())["training"]["int8"]["kept"]
-    assert "MatMulIntegerToFloat" in {node.op_type for node in ir.load(folder / "model.onnx").graph}
+    assert "MatMulIntegerToFloat" in {
+        node.op_type for node in ir.load(folder / "encoder.onnx").graph
+    }
     rows, predictor = ranking_labels.rows.head(60).assign(access="free"), Predictor(folder)
     alone = [predictor.scores(rows.iloc[[row]])["clicks"][0] for row in range(len(rows))]
     assert predictor.scores(rows)["clicks"] == pytest.approx(alone, abs=1e-5)
@@ -59,7 +61,7 @@ def test_full_precision_stays_where_integers_do_worse(
     released, ranking_labels, quick, tmp_path, monkeypatch, fault
 ):
     folder = shutil.copytree(released.root / "build/ranking/model", tmp_path / "model")
-    cases, before = ranking_labels.to_judge("validation"), (folder / "model.onnx").read_bytes()
+    cases, before = ranking_labels.to_judge("validation"), (folder / "encoder.onnx").read_bytes()
     exact, scores = (
         calibration.predict(Predictor(folder), ranking_labels.rows, cases),
         Predictor.scores,
@@ -76,4 +78,4 @@ def test_full_precision_stays_where_integers_do_worse(
     assert getattr(trial, fault) > 0.01
     assert not trial.kept
     assert logits is exact
-    assert (folder / "model.onnx").read_bytes() == before
+    assert (folder / "encoder.onnx").read_bytes() == before

@@ -1,6 +1,7 @@
 """Rows as tensors. Training and serving both come through here, so they can't disagree."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal, Protocol
 from unicodedata import normalize
@@ -16,9 +17,10 @@ Positions = NDArray[np.integer[Any]]
 Unit = Literal["headline", "sentence", "word"]
 """What a row is. It is also the name of the column that holds its text."""
 
-BATCH_SIZE = 16
-# A longer article is read in sections, so that memory stays bounded.
-SECTION_SENTENCES = 300
+Arrays = dict[str, NDArray[Any]]
+
+# The most rows that the head sees at once. A longer article is read in sections.
+SECTION_ROWS = 300
 
 
 class Columns(Protocol):
@@ -50,7 +52,12 @@ def side_features(rows: Columns, names: Sequence[str], home_city: Sequence[str] 
 
 
 class Inputs:
-    """Headlines, each of which is read alone. `tokens` has a list for each text to encode."""
+    """Headlines, each of which is read alone. `tokens` has a list for each text to encode.
+
+    To be scored, rows are cut into sections for the head, and those into batches for the encoder.
+    """
+
+    batch_size = 16
 
     def __init__(
         self,
@@ -64,6 +71,7 @@ class Inputs:
         self._read(rows, tokenizer)
         self.features = self._features(rows, features, home_city).astype(np.float32)
 
+    @cached_property
     def lengths(self) -> Positions:
         """For each row, of the text that it is encoded in."""
         return np.array([len(ids) for ids in self.tokens], dtype=np.int64)[self._sources]
@@ -71,25 +79,38 @@ class Inputs:
     def count_texts(self, positions: Positions) -> int:
         return len(np.unique(self._sources[positions]))
 
-    def batches(self, positions: Positions, size: int = BATCH_SIZE) -> Iterator[Positions]:
-        """These rows, cut up for scoring.
+    def sections(self, positions: Positions) -> list[Positions]:
+        order = self._by_length(positions)
+        return [order[start : start + SECTION_ROWS] for start in range(0, len(order), SECTION_ROWS)]
 
-        The texts of a batch are equally long. Padding would change the last bit of a sum, and
-        8-bit rounding would then make that a visible difference.
+    def batches(self, positions: Positions) -> Iterator[Positions]:
+        """The texts of a batch are equally long.
+
+        Padding would change the last bit of a sum, and 8-bit rounding would then make a score
+        depend visibly on its neighbours.
         """
-        order = positions[np.argsort(self.lengths()[positions], kind="stable")]
-        for alike in np.split(order, np.flatnonzero(np.diff(self.lengths()[order])) + 1):
+        order = self._by_length(positions)
+        for alike in np.split(order, np.flatnonzero(np.diff(self.lengths[order])) + 1):
             texts = np.flatnonzero(np.diff(self._sources[alike], prepend=-1))
-            yield from (alike[a:b] for a, b in pairwise([*texts[::size], len(alike)]))
+            yield from (alike[a:b] for a, b in pairwise([*texts[:: self.batch_size], len(alike)]))
 
-    def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
+    def for_encoder(self, positions: Positions) -> Arrays:
         """The rows at these positions, padded to the longest of them."""
-        return self._padded(positions) | {"features": self.features[positions]}
+        return self._padded(positions)
 
-    def batch_with_grams(self, positions: Positions) -> dict[str, NDArray[Any]]:
-        """What the exported graph takes."""
+    def for_network(self, positions: Positions) -> Arrays:
+        return self.for_encoder(positions) | self._beside(positions)
+
+    def for_head(self, positions: Positions) -> Arrays:
+        """What the exported head takes, beside the encoder's vectors."""
         texts = [self.texts[position] for position in positions]
-        return {"grams": grams.hashed(texts)} | self.batch(positions)
+        return {"grams": grams.hashed(texts)} | self._beside(positions)
+
+    def _beside(self, positions: Positions) -> Arrays:
+        return {"features": self.features[positions]}
+
+    def _by_length(self, positions: Positions) -> Positions:
+        return positions[np.argsort(self.lengths[positions], kind="stable")]
 
     def _read(self, rows: Columns, tokenizer: Tokenizer, column: str = "headline") -> None:
         self.texts = tidy(rows[column])
@@ -99,7 +120,7 @@ class Inputs:
     def _features(self, rows: Columns, names: Sequence[str], home_city: Sequence[str]) -> Floats:
         return side_features(rows, names, home_city)
 
-    def _padded(self, sources: Positions) -> dict[str, NDArray[Any]]:
+    def _padded(self, sources: Positions) -> Arrays:
         tokens = [self.tokens[source] for source in sources]
         lengths = np.array([len(ids) for ids in tokens])
         mask = np.arange(lengths.max()) < lengths[:, None]
@@ -111,12 +132,19 @@ class Inputs:
 class Sentences(Inputs):
     """Whole articles, a sentence to a row. `places` has each row's article and position."""
 
-    def batches(self, positions: Positions, size: int = BATCH_SIZE) -> Iterator[Positions]:
-        starts = np.flatnonzero(self._places[positions, 1] % SECTION_SENTENCES == 0)
-        return (positions[a:b] for a, b in pairwise([*starts, len(positions)]))
+    batch_size = 6
 
-    def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
-        return super().batch(positions) | {"places": self._places[positions]}
+    def sections(self, positions: Positions) -> list[Positions]:
+        starts = np.flatnonzero(self._places[positions, 1] % SECTION_ROWS == 0)
+        return [positions[a:b] for a, b in pairwise([*starts, len(positions)])]
+
+    def batches(self, positions: Positions) -> Iterator[Positions]:
+        """These may be padded: a sentence's neighbours are always its own article's."""
+        order, size = self._by_length(positions), self.batch_size
+        return (order[start : start + size] for start in range(0, len(order), size))
+
+    def _beside(self, positions: Positions) -> Arrays:
+        return super()._beside(positions) | {"places": self._places[positions]}
 
     def _read(self, rows: Columns, tokenizer: Tokenizer, column: str = "sentence") -> None:
         super()._read(rows, tokenizer, column)
@@ -131,10 +159,10 @@ class Sentences(Inputs):
 class Words(Inputs):
     """Whole sentences, a word to a row. `places` has each row's sentence and first token."""
 
-    def batch(self, positions: Positions) -> dict[str, NDArray[Any]]:
+    def for_encoder(self, positions: Positions) -> Arrays:
         sources, within = np.unique(self._sources[positions], return_inverse=True)
         places = np.column_stack([within, self._first_tokens[positions]])
-        return self._padded(sources) | {"features": self.features[positions], "places": places}
+        return self._padded(sources) | {"places": places}
 
     def _read(self, rows: Columns, tokenizer: Tokenizer, column: str = "word") -> None:
         wholes, sentences, starts = _wholes(rows), list(rows["sentence"]), list(rows["start"])

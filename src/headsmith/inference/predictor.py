@@ -1,8 +1,9 @@
 """One task's model, as it is stored and served."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,9 +13,10 @@ from tokenizers import Tokenizer
 
 from headsmith.errors import HeadsmithError
 from headsmith.inference import runtime
-from headsmith.inference.inputs import INPUTS, Columns, Floats, Positions, Unit
+from headsmith.inference.inputs import INPUTS, Columns, Floats, Inputs, Positions, Unit
 
 FORMAT = 1
+ENCODER, HEAD = "encoder.onnx", "head.onnx"
 # The columns that any model reads, and how far a score may be from the stored one.
 PROBED = ("headline", "access", "sentence", "word", "position", "start", "opens_paragraph")
 PROBE_TOLERANCE = 0.01
@@ -28,7 +30,7 @@ class Calibration(BaseModel):
 
 
 class Card(BaseModel):
-    """`model.json`: what a predictor must know beside the graph and the tokenizer."""
+    """`model.json`: what a predictor must know beside the graphs and the tokenizer."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -36,7 +38,7 @@ class Card(BaseModel):
     id: str = ""
     task: str
     axes: dict[str, Calibration]
-    """The graph's outputs, in order."""
+    """The head's outputs, in order."""
     unit: Unit
     language: str
     features: tuple[str, ...]
@@ -61,7 +63,9 @@ class Predictor:
     def __init__(self, folder: Path) -> None:
         self.card, self._probe = Card.read(folder), folder / "probe.json"
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._session = runtime.session(folder / "model.onnx")
+        self._encoder, self._head = (runtime.session(folder / name) for name in (ENCODER, HEAD))
+        # One batch is too small to keep several cores busy.
+        self._pool = ThreadPoolExecutor(runtime.cores())
 
     def scores(self, rows: Columns) -> dict[str, Floats]:
         """Each row's calibrated logit, by axis."""
@@ -69,17 +73,11 @@ class Predictor:
             rows, self._tokenizer, self.card.features, self.card.home_city
         )
         raw = np.empty((len(inputs.texts), len(self.card.axes)))
-
-        def score(positions: Positions) -> None:
-            raw[positions] = self._session.run(None, inputs.batch_with_grams(positions))[0]
-
-        batches = list(inputs.batches(np.arange(len(raw))))
-        if len(batches) == 1:
-            score(batches[0])
-        else:
-            # A batch of headlines is too small to keep several cores busy.
-            with ThreadPoolExecutor(runtime.cores()) as pool:
-                list(pool.map(score, batches))
+        sections = inputs.sections(np.arange(len(raw)))
+        # The cores share out the sections, or else the batches of the only one.
+        outer, inner = (self._pool.map, map) if len(sections) > 1 else (map, self._pool.map)
+        for positions, scores in outer(partial(self._section, inputs, inner), sections):
+            raw[positions] = scores
         return {
             axis: calibration.slope * column + calibration.intercept
             for (axis, calibration), column in zip(self.card.axes.items(), raw.T, strict=True)
@@ -104,3 +102,12 @@ class Predictor:
                 f"The {self.card.task} model's scores differ from its stored ones by {gap:.2g}.\n"
                 "Serve it with the library versions that its Bento names, or on another CPU."
             )
+
+    def _section(
+        self, inputs: Inputs, each: Callable[..., Iterable[Floats]], section: Positions
+    ) -> tuple[Positions, Floats]:
+        batches = list(inputs.batches(section))
+        vectors = each(lambda rows: self._encoder.run(None, inputs.for_encoder(rows))[0], batches)
+        order = np.concatenate(batches)
+        given = inputs.for_head(order) | {"encoded": np.vstack(list(vectors))}
+        return order, self._head.run(None, given)[0]

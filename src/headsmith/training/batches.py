@@ -8,11 +8,15 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from headsmith.inference.inputs import Floats, Inputs, Positions
+from headsmith.inference.inputs import Arrays, Floats, Inputs, Positions
 from headsmith.tasks.labels import NO_RIVAL
 
 # Groups are sorted by length within this many batches: little padding, and still well mixed.
 BATCHES_PER_POOL = 16
+
+
+def tensors(arrays: Arrays) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(values) for name, values in arrays.items()}
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Batcher:
             "weight": cases["weight"].to_numpy(np.float32),
         }
         self._groups = [np.asarray(group) for group in cases.groupby("group").indices.values()]
-        rows, lengths = [self._rows(group) for group in self._groups], inputs.lengths()
+        rows, lengths = [self._rows(group) for group in self._groups], inputs.lengths
         self._lengths = np.array([lengths[positions].max() for positions in rows])
         self._groups_per_batch = max(
             1, round(size * len(rows) / sum(map(inputs.count_texts, rows)))
@@ -77,13 +81,10 @@ class Batcher:
             cases[side] = np.where(
                 cases[side] == NO_RIVAL, NO_RIVAL, rows.searchsorted(cases[side])
             )
-        inputs = self._inputs.batch(rows)
+        inputs = self._inputs.for_network(rows)
         if self._encoded is not None:
             inputs["encoded"] = self._encoded[rows]
-        return Batch(
-            {name: torch.from_numpy(values) for name, values in inputs.items()},
-            {name: torch.from_numpy(values) for name, values in cases.items()},
-        )
+        return Batch(tensors(inputs), tensors(cases))
 
     def _rows(self, positions: Positions) -> Positions:
         sides = [self._cases[side][positions] for side in ("row", "rival")]

@@ -17,6 +17,7 @@ from headsmith.evaluation import calibration, linear
 from headsmith.inference import grams
 from headsmith.inference.inputs import Floats, Inputs
 from headsmith.tasks.labels import Labels
+from headsmith.training.batches import tensors
 from headsmith.training.network import Network
 
 SHARES = (0, 0.2, 0.4, 0.6, 0.8)
@@ -35,16 +36,11 @@ class Blend(nn.Module):
         self.side = nn.Parameter(torch.tensor(of_features, dtype=torch.float32))
 
     def forward(
-        self,
-        grams: Tensor,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        features: Tensor,
-        places: Any = None,
+        self, encoded: Tensor, grams: Tensor, features: Tensor, places: Any = None
     ) -> Tensor:
         sums = self.table(grams).sum(1)
         by_line = sums[:, 1:] / sums[:, :1].clamp(min=1).sqrt() + features @ self.side
-        by_network = self.network(input_ids, attention_mask, features, places)
+        by_network = self.network.judge(encoded, features, places)
         scores: Tensor = (1 - self.share) * by_network + self.share * by_line
         return scores
 
@@ -84,6 +80,6 @@ def _tf_idf(texts: list[str], training: Any) -> tuple[Any, Floats]:
 def _scores(network: Network, inputs: Inputs, labels: Labels) -> pd.DataFrame:
     rows = np.flatnonzero(labels.rows["split"] == "validation")
     scores = np.zeros((len(labels.rows), len(labels.axes)))
-    for positions in inputs.batches(rows):
-        scores[positions] = network(*map(torch.from_numpy, inputs.batch(positions).values()))
+    for positions in inputs.sections(rows):
+        scores[positions] = network(**tensors(inputs.for_network(positions)))
     return pd.DataFrame(scores, columns=labels.axes)

@@ -10,19 +10,22 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor, nn
 
 from headsmith import fingerprints
 from headsmith.errors import HeadsmithError
 from headsmith.evaluation import calibration
-from headsmith.inference.inputs import Inputs
-from headsmith.inference.predictor import Calibration, Card, Predictor
+from headsmith.inference.inputs import Inputs, Positions
+from headsmith.inference.predictor import ENCODER, HEAD, Calibration, Card, Predictor
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
+from headsmith.training.batches import tensors
 from headsmith.training.blend import Blend, blend
 from headsmith.training.fit import Fitted
+from headsmith.training.network import Network
 from headsmith.training.quickening import quicken
 
-OF_FIXED_WIDTH = ("features", "places")
+OF_FIXED_WIDTH = ("encoded", "features", "places")
 PARITY_GROUPS, PROBED_GROUPS = 16, 4
 PARITY_TOLERANCE = 1e-3
 
@@ -38,7 +41,7 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> dict[str
     model = blend(fitted.network, inputs, labels)
     folder.mkdir(parents=True, exist_ok=True)
     fitted.tokenizer.save(str(folder / "tokenizer.json"))
-    _write_graph(model, inputs, folder / "model.onnx")
+    _write_graphs(model, inputs, folder)
 
     card = Card(
         task=task.name,
@@ -55,7 +58,7 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> dict[str
     trial, logits = quicken(task, labels, inputs, folder, logits)
 
     axes = calibration.fit(cases, logits)
-    graph = (fingerprints.of_file(folder / name) for name in ("model.onnx", "tokenizer.json"))
+    graph = (fingerprints.of_file(folder / name) for name in (ENCODER, HEAD, "tokenizer.json"))
     card.model_copy(update={"id": fingerprints.of_text(*graph, repr(axes)), "axes": axes}).write(
         folder
     )
@@ -66,17 +69,39 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> dict[str
     return {"share_of_grams": model.share, "int8": {"kept": trial.kept, **asdict(trial)}}
 
 
-def _write_graph(model: Blend, inputs: Inputs, path: Path) -> None:
+class _Encoding(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, places: Any = None) -> Tensor:
+        return self.network.encode(input_ids, attention_mask, places)
+
+
+def _write_graphs(model: Blend, inputs: Inputs, folder: Path) -> None:
     # Uneven lengths, or the exporter may conclude that the mask does nothing.
-    example = inputs.batch_with_grams(np.argsort(inputs.lengths())[[0, 1, -1]])
+    rows = np.argsort(inputs.lengths)[[0, 1, -1]]
+    _write_graph(
+        _Encoding(model.network).eval(), tensors(inputs.for_encoder(rows)), folder / ENCODER
+    )
+    _write_graph(model, _for_head(model, inputs, rows), folder / HEAD)
+
+
+@torch.no_grad()
+def _for_head(model: Blend, inputs: Inputs, rows: Positions) -> dict[str, Tensor]:
+    encoded = model.network.encode(**tensors(inputs.for_encoder(rows)))
+    return {"encoded": encoded} | tensors(inputs.for_head(rows))
+
+
+def _write_graph(model: nn.Module, example: dict[str, Tensor], path: Path) -> None:
     size = torch.export.Dim.DYNAMIC
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             model,
-            tuple(map(torch.from_numpy, example.values())),
+            tuple(example.values()),
             input_names=list(example),
-            output_names=["scores"],
+            output_names=["output"],
             dynamic_shapes=[
                 {0: size} if n in OF_FIXED_WIDTH else {0: size, 1: size} for n in example
             ],
@@ -92,12 +117,11 @@ def _write_graph(model: Blend, inputs: Inputs, path: Path) -> None:
 
 @torch.inference_mode()
 def _check_parity(model: Blend, inputs: Inputs, labels: Labels, predictor: Predictor) -> None:
-    """The graph, on a padded batch, must agree with the model on each group alone."""
+    """The graphs, on many groups at once, must agree with the model on each group alone."""
     groups = [np.asarray(rows) for rows in labels.rows.groupby("group").indices.values()]
     groups = groups[:: max(1, len(groups) // PARITY_GROUPS)]
     rows = np.concatenate(groups)
-    alone = (inputs.batch_with_grams(group).values() for group in groups)
-    expected = torch.cat([model(*map(torch.from_numpy, batch)) for batch in alone])
+    expected = torch.cat([model(**_for_head(model, inputs, group)) for group in groups])
     found = np.column_stack(list(predictor.scores(labels.rows.iloc[rows]).values()))
     if not (gap := np.abs(found - expected.numpy()).max()) <= PARITY_TOLERANCE:
         raise HeadsmithError(

@@ -81,10 +81,13 @@ class Network(nn.Module):
     ) -> Tensor:
         if encoded is None:
             encoded = self.encode(input_ids, attention_mask, places)
+        return self.judge(encoded, features, places)
+
+    def judge(self, encoded: Tensor, features: Tensor, places: Any = None) -> Tensor:
         scores: Tensor = self.head(torch.cat([self.in_context(encoded, places), features], dim=1))
         return scores
 
-    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Any = None) -> Tensor:
         return pooled(self.encoder, input_ids, attention_mask)
 
     def in_context(self, vectors: Tensor, places: Tensor) -> Tensor:
@@ -109,7 +112,7 @@ class SentenceNetwork(Network):
         deviation = likeness - share @ likeness
         return torch.cat([vectors, deviation / (share @ deviation**2 + 1e-4).sqrt()], dim=1)
 
-    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Any = None) -> Tensor:
         if torch.compiler.is_exporting():
             return pooled(self.encoder, input_ids, attention_mask)
         # An article's longest sentence is several times its average, so most would be padding.
@@ -125,7 +128,7 @@ class SentenceNetwork(Network):
 class WordNetwork(Network):
     """A word's vector is the last state of its first token."""
 
-    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Tensor) -> Tensor:
+    def encode(self, input_ids: Tensor, attention_mask: Tensor, places: Any = None) -> Tensor:
         states: Tensor = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
         return states[places[:, 0], places[:, 1]]
 

@@ -5,27 +5,24 @@ its neighbours, and its static one also rounds the residual stream. Here each sc
 advance, and only what enters a product is rounded.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx_ir as ir
-from numpy.typing import NDArray
 from onnx_ir.passes.common import RemoveUnusedNodesPass
 from onnx_ir.tape import Tape
 
 from headsmith.inference import runtime
-from headsmith.inference.inputs import Floats
+from headsmith.inference.inputs import Arrays, Floats
 
 DOMAIN = "com.microsoft"
 SMALLEST_SIDE = 16
 # An encoder has a few channels far larger than the rest, which would use up all 256 steps. This
 # much of the difference is moved into the weights, as in SmoothQuant (Xiao et al. 2023).
 SMOOTHING = 0.75
-
-Batch = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Rounded:
     spread: Floats
 
 
-def quantise(graph: Path, sample: Iterable[Batch]) -> None:
+def quantise(graph: Path, sample: Iterable[Arrays]) -> None:
     """Rewrite the file, with scales that fit what the graph computes for `sample`."""
     model = ir.load(graph)
     products: dict[ir.Value, list[ir.Node]] = {}
@@ -64,7 +61,7 @@ def _has_weights(node: ir.Node) -> bool:
 
 
 def _ranges(
-    model: ir.Model, tensors: Sequence[ir.Value], sample: Iterable[Batch]
+    model: ir.Model, tensors: Sequence[ir.Value], sample: Iterable[Arrays]
 ) -> list[tuple[Floats, Floats]]:
     """The least and the greatest value in each channel of each tensor. Both include zero."""
     model.graph.outputs.extend(tensors)

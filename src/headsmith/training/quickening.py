@@ -10,7 +10,7 @@ import pandas as pd
 
 from headsmith.evaluation import calibration, metrics
 from headsmith.inference.inputs import Floats, Inputs, Positions
-from headsmith.inference.predictor import Calibration, Predictor
+from headsmith.inference.predictor import ENCODER, Calibration, Predictor
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
 from headsmith.training.quantising import quantise
@@ -42,8 +42,7 @@ def quicken(
     axes = calibration.fit(cases, exact)
     with tempfile.TemporaryDirectory(prefix="headsmith-") as scratch:
         copy = shutil.copytree(folder, Path(scratch, "model"))
-        batches = inputs.batches(_sample(labels, inputs))
-        quantise(copy / "model.onnx", map(inputs.batch_with_grams, batches))
+        quantise(copy / ENCODER, map(inputs.for_encoder, inputs.batches(_sample(labels, inputs))))
         predictor = Predictor(copy)
         rounded = calibration.predict(predictor, labels.rows, cases)
         before, after = (calibration.apply(axes, cases, logits) for logits in (exact, rounded))
@@ -54,7 +53,7 @@ def quicken(
             rounding=float(np.abs(after - before).max()),
         )
         if trial.kept:
-            shutil.copyfile(copy / "model.onnx", folder / "model.onnx")
+            shutil.copyfile(copy / ENCODER, folder / ENCODER)
     return trial, rounded if trial.kept else exact
 
 

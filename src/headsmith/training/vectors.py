@@ -17,7 +17,6 @@ from headsmith.params import TrainParams
 from headsmith.training import encoders, hardware, network
 
 CACHE = Path(".headsmith/vectors")
-BATCH_SIZE = 128
 
 
 def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
@@ -47,6 +46,7 @@ def _encode(
     texts: list[str], encoder: PreTrainedModel, tokenizer: Tokenizer, params: TrainParams
 ) -> Floats:
     inputs = Inputs({"headline": texts}, tokenizer, ())
+    inputs.batch_size = 64
     vectors = np.empty((len(texts), encoder.config.hidden_size), np.float32)
     device, done = params.accelerator, 0
     torch.nn.Module.to(encoder, device)
@@ -54,9 +54,9 @@ def _encode(
         progress.bar(f"Encoding with {params.encoder}", len(texts)) as show,
         torch.autocast(device, torch.bfloat16, enabled=params.precision == "bf16-mixed"),
     ):
-        for positions in inputs.batches(np.arange(len(texts)), BATCH_SIZE):
-            ids, mask, _ = (
-                torch.tensor(a, device=device) for a in inputs.batch(positions).values()
+        for positions in inputs.batches(np.arange(len(texts))):
+            ids, mask = (
+                torch.tensor(a, device=device) for a in inputs.for_encoder(positions).values()
             )
             vectors[positions] = network.pooled(encoder, ids, mask).float().cpu().numpy()
             show(done := done + len(positions))
