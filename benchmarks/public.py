@@ -1,5 +1,7 @@
 """The public sets, as workspaces. docs/benchmarks.md says how to lay out their folder."""
 
+import shutil
+
 from driving import headsmith
 from judges import CNN_TEST_FROM, UPWORTHY_TEST_FROM
 
@@ -48,4 +50,13 @@ def released(name, task, data, folder):
     root = workspace(name, data, folder / f"{name}-default-0")
     if not headsmith(root, "releases", "list"):
         release(root, task)
+    return root
+
+
+def writer(data, folder):
+    """A workspace with the default compression model, and key sentences from `usatoday-cnn`."""
+    if not (root := folder / "writer").exists():
+        shutil.copytree(released("compression", "compression", data, folder), root)
+        fill(root, data, TABLES["usatoday-cnn"])
+        release(root, "key_sentences")
     return root

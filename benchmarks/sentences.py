@@ -5,7 +5,6 @@ python benchmarks/sentences.py DATA [--only PART] [--keep DIR]
 
 import argparse
 import json
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -63,12 +62,9 @@ def posts_alone(data, scratch):
     }
 
 
-def suggestions(data, scratch, kept):
+def suggestions(data, kept):
     """From models trained on the other sets. Prints the top one for 30 articles, to be read."""
-    workspace = scratch / "writer"
-    shutil.copytree(public.released("compression", "compression", data, kept), workspace)
-    public.fill(workspace, data, public.TABLES["usatoday-cnn"])
-    public.release(workspace, "key_sentences")
+    workspace = public.writer(data, kept)
     news = pd.read_csv(data / "wikinews/en.csv.gz").dropna(subset=["title", "text"])
     answering, rouge = (
         load(workspace),
@@ -115,7 +111,7 @@ def main():
             print(json.dumps({"posts": posts_alone(data, scratch)}), flush=True)
         if given.only != "posts":
             kept = (given.keep or scratch).resolve()
-            print(json.dumps({"suggestions": suggestions(data, scratch, kept)}))
+            print(json.dumps({"suggestions": suggestions(data, kept)}))
 
 
 if __name__ == "__main__":
