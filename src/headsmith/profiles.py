@@ -41,7 +41,7 @@ DEPARTURES: dict[str, dict[str, Any]] = {
     "key_sentences": {"freeze": "encoder"},
     "compression": {"max_tokens": 160, "epochs": 4, "batch_size": 32, "dropout": 0.1},
 }
-PACES = {"compression": 2.0}
+PACES = {"ranking": 1.33, "compression": 2.0}
 
 
 def with_encoder(task: str, params: Params) -> TrainParams:
