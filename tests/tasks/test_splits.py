@@ -19,11 +19,12 @@ def distinct(count):
     return [f"Story {n}" for n in range(count)]
 
 
-def test_the_newest_groups_are_tested_and_validation_is_spread_over_the_rest():
+def test_the_newest_groups_are_tested_and_validation_is_in_stretches_of_the_rest():
     split = splits.by_time(labelled(distinct(1000)), SplitParams()).rows["split"]
     assert split.value_counts().to_dict() == {"train": 722, "test": 150, "validation": 128}
     assert set(split[850:]) == {"test"}
     assert set(split[:100]) == set(split[750:850]) == {"train", "validation"}
+    assert ((split == "validation") & (split.shift() == "train")).sum() == 8
 
 
 def test_at_most_a_thousand_groups_are_tested_unless_a_date_is_given():

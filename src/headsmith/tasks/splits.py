@@ -16,10 +16,11 @@ from headsmith.tasks.labels import MIN_GROUPS, Labels, wording
 DRIFTED_VALIDATION_SHARE, DRIFTED_VALIDATION_GROUPS = 0.25, 100
 # Rows from before a drift still teach what has not changed.
 LEAST_WEIGHT = 0.2
+VALIDATION_STRETCHES = 8
 
 
 def by_time(labels: Labels, params: SplitParams) -> Labels:
-    """Test on the newest groups, and validate on a hashed sample of the rest."""
+    """Test on the newest groups, and validate on a few stretches of the rest."""
     groups = _groups(labels, params.seed)
     notes = []
     wanted = _count(len(groups), params.test_share, params.max_groups)
@@ -46,7 +47,7 @@ def by_time(labels: Labels, params: SplitParams) -> Labels:
     since = pool[drifted[pool.index]]
     if (spare := int(len(since) * DRIFTED_VALIDATION_SHARE)) >= DRIFTED_VALIDATION_GROUPS:
         pool, count = since, min(count, spare)
-    validation = _sample(groups, pool, count)
+    validation = _stretches(groups, pool, count, params.seed)
     # An earlier outing of a tested story would give the answer away, so it is in no split.
     train = groups.index.to_series().isin(rest.index)
     labels = _assign(labels, groups, test, validation, train, notes)
@@ -110,6 +111,20 @@ def _count(groups: int, share: float, most: int) -> int:
 def _sample(groups: pd.DataFrame, pool: pd.DataFrame, count: int) -> "pd.Series[bool]":
     """The stories of the `count` groups in `pool` that drew the lowest lots."""
     return groups["story"].isin(pool.sort_values("lot")["story"].head(count))
+
+
+def _stretches(
+    groups: pd.DataFrame, pool: pd.DataFrame, count: int, seed: int
+) -> "pd.Series[bool]":
+    """The stories of `count` groups in `pool`, in evenly spaced runs. Undated ones go by lot.
+
+    One day's stories are alike. Validated on some and trained on the others, a model would look
+    surer than it can be of a day that it has never seen.
+    """
+    stories = pool.sort_values(["time", "lot"])["story"]
+    laps = np.linspace(0, VALIDATION_STRETCHES, len(pool), endpoint=False)
+    within = (laps + np.random.default_rng(seed).random()) % 1
+    return groups["story"].isin(stories.iloc[np.argsort(within, kind="stable")[:count]])
 
 
 def _assign(
