@@ -30,15 +30,10 @@ test-integration: $(INSTALLED)
 images: $(INSTALLED)
 	scripts/build-images
 
+# The benchmarks share their models. Name KEEP to keep those, and to carry on after a stop.
 bench: $(INSTALLED)
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
-	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
-	$(BIN)/python benchmarks/training.py "$(DATA)"
-	$(BIN)/python benchmarks/sentences.py "$(DATA)"
-	$(BIN)/python benchmarks/serving.py "$(DATA)"
-	$(BIN)/python benchmarks/clicks.py
-	$(BIN)/python benchmarks/drift.py "$(DATA)"
-	$(BIN)/python benchmarks/retraining.py "$(DATA)" --plot docs/retraining.svg
+	scripts/bench "$(DATA)" "$(KEEP)"
 
 # Pins whatever is installed now.
 constraints:

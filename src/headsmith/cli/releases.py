@@ -60,6 +60,7 @@ def show(
             "groups": origin["groups"],
             "data": origin["data"],
             "training": {k: origin["training"][k] for k in ("encoder", "revision", "epochs")},
+            "export": {"precision": "int8" if origin["training"]["int8"]["kept"] else "float32"},
             "search": {"trials": len(origin["study"]["trials"])},
             "code": origin["code"],
         }
