@@ -6,6 +6,7 @@ Each job runs in its own process, and is timed once its libraries are loaded.
 import argparse
 import json
 import multiprocessing
+import os
 import resource
 import shutil
 import time
@@ -87,9 +88,12 @@ def pandas_read_and_label(folder, engine):
     return pandas_label(folder, log)
 
 
-def timed(job, *arguments):
+def timed(job, folder, *arguments):
+    # Only the smaller log fits in the page cache, so every job has to read the CSV from the disk.
+    with (folder / "clicks.csv").open("rb") as log:
+        os.posix_fadvise(log.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
     started = time.perf_counter()
-    result = job(*arguments)
+    result = job(folder, *arguments)
     seconds = time.perf_counter() - started
     whose = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     return result, seconds, max(resource.getrusage(who).ru_maxrss for who in whose) * 1024 / 1e9

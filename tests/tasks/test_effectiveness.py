@@ -108,7 +108,7 @@ def test_order_splitting_and_importing_twice_never_change_the_labels(new_desk, r
     for desk in (once, piecemeal):
         desk.add("articles", ARTICLES)
     once.add("clicks", whole)
-    with mock.patch("headsmith.data.click_merging.GROUP_ROWS", 4):
+    with mock.patch.multiple("headsmith.data.click_merging", GROUP_ROWS=4, SLICE_ROWS=15):
         for part in parts:
             piecemeal.add("clicks", part)
     assert piecemeal.add("clicks", *parts).rows_kept == 0

@@ -1,5 +1,10 @@
-"""As `merging`, for the click log: one sort that may spill, then a look at neighbouring rows."""
+"""As `merging`, for the click log: sort, then look at neighbouring rows.
 
+Sessions are hashes, and so spread evenly. The log is sorted in slices of them that fit in memory,
+which keeps the time in proportion to its size.
+"""
+
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -10,10 +15,12 @@ import pyarrow as pa
 from headsmith.data.clicks import NOBODY, Codes, Rows, Writer
 from headsmith.data.reading import Reading
 from headsmith.data.relay import relay
-from headsmith.data.sql import Connection, literal
+from headsmith.data.sql import Connection, literal, scratch
 from headsmith.data.tables import CLICKS, attach, parquet
 
 GROUP_ROWS = 2**17
+SLICE_ROWS = 6_000_000
+FOLDERS = 32
 KEY = ("session", "timestamp", "page", "twin")
 
 PAGES = """
@@ -27,19 +34,21 @@ PAGES = """
     SELECT (row_number() OVER (ORDER BY article_id, url) - 1)::INTEGER AS page, article_id, url,
         max(codes) AS codes, max(was) AS was
     FROM (FROM given_pages UNION ALL BY NAME SELECT page AS was, article_id, url FROM click_pages)
-    GROUP BY article_id, url;
-
-    CREATE VIEW given AS
-    SELECT incoming.* EXCLUDE codes, page, 0 AS timezone FROM incoming JOIN pages USING (codes)
+    GROUP BY article_id, url
+"""
+GIVEN = """
+    SELECT incoming.* EXCLUDE codes, page, 0 AS timezone
+    FROM incoming JOIN pages USING (codes) WHERE {slice}
 """
 EARLIER = """
     SELECT timestamp, session, engaged_seconds, is_bot, is_ping, 0 AS file, pages.page,
         {number} AS timezone
-    FROM {file} AS stored JOIN pages ON pages.was = stored.page WHERE stored.timezone = {zone}
+    FROM {file} AS stored JOIN pages ON pages.was = stored.page
+    WHERE stored.timezone = {zone} AND ({slice})
 """
 # A stored row whose clock showed the same time in another zone is the same view, now corrected.
 UNLESS_REZONED = """
-    FROM ({earlier}) AS old ANTI JOIN given AS new
+    FROM ({earlier}) AS old ANTI JOIN ({given}) AS new
     ON timezone({zone}, timezone('UTC', old.timestamp)) = timezone('UTC', new.timestamp)::TIMESTAMP
         AND old.page = new.page AND old.session IS NOT DISTINCT FROM new.session
 """
@@ -65,19 +74,24 @@ class ClickMerger:
     """The order of a log's rows and files means nothing, but a later import corrects an earlier."""
 
     def __init__(self, connection: Connection, data: Path, codes: Codes) -> None:
-        self._connection, self._codes, self._files = connection, codes, 0
-        self._stored = CLICKS.file(data)
+        self._connection, self._codes, self._files, self._rows = connection, codes, 0, 0
+        self._stored, self._folder = CLICKS.file(data), scratch(connection) / "incoming"
         attach(connection, data)
 
     def add(self, reading: Reading) -> None:
         self._files += 1
+        self._rows += reading.usable
         self._connection.execute(
             f"""
-            {"CREATE TABLE incoming AS" if self._files == 1 else "INSERT INTO incoming"}
-            SELECT timestamp, session, engaged_seconds, is_bot, is_ping, {self._files} AS file,
-                (coalesce(article_id, 0)::BIGINT << 32) + coalesce(url, 0) AS codes
-            FROM parsed;
-            DROP TABLE cells
+            COPY (
+                SELECT timestamp, session, engaged_seconds, is_bot, is_ping, {self._files} AS file,
+                    (coalesce(article_id, 0)::BIGINT << 32) + coalesce(url, 0) AS codes,
+                    (session // {2**64 // FOLDERS}::UBIGINT)::TINYINT AS folder
+                FROM parsed
+            ) TO {literal(str(self._folder))} (
+                FORMAT parquet, PARTITION_BY folder, APPEND, COMPRESSION lz4,
+                DICTIONARY_SIZE_LIMIT 0
+            )
             """
         )
 
@@ -85,30 +99,42 @@ class ClickMerger:
         """Write the table. Return how many rows of the files are new, and how many it had."""
         connection, counts = self._connection, Counter[str]()
         connection.register("texts", self._codes.table())
-        connection.execute(PAGES)
+        connection.execute(f"CREATE VIEW incoming AS FROM {parquet(self._folder, '/*/*')}; {PAGES}")
         pages = connection.sql("SELECT article_id, url FROM pages ORDER BY page").to_arrow_table()
-        writer = Writer(file, pages, self._put_together())
+        zones = self._zones()
+        writer = Writer(file, pages, zones)
         with writer.parquet:
             writer.parquet.add_key_value_metadata(notes)
-            batches = connection.sql(SORTED).to_arrow_reader(GROUP_ROWS)
-            relay(_whole_sessions(batches), lambda rows: writer.write(_settle(rows, counts)))
+            groups = _whole_sessions(self._sorted(zones))
+            relay(groups, lambda rows: writer.write(_settle(rows, counts)))
         return counts["changed"], counts["given"] - counts["changed"]
 
-    def _put_together(self) -> list[str]:
-        """Make the view `together`, of old and new rows. Return the zones that it numbers."""
-        [(current,)] = self._connection.execute("SELECT current_setting('TimeZone')").fetchall()
-        zones, parts = [current], ["FROM given"]
+    def _zones(self) -> list[str]:
+        """This import's, then those of the stored rows."""
+        query = "SELECT current_setting('TimeZone')"
         if self._stored.exists():
-            file = parquet(self._stored)
-            found = self._connection.execute(f"SELECT DISTINCT timezone FROM {file} ORDER BY 1")
-            zones += [zone for (zone,) in found.fetchall() if zone != current]
-            for number, zone in enumerate(map(literal, zones)):
-                earlier = EARLIER.format(file=file, zone=zone, number=number)
-                parts.append(
-                    UNLESS_REZONED.format(earlier=earlier, zone=zone) if number else earlier
-                )
-        self._connection.execute(f"CREATE VIEW together AS {' UNION ALL '.join(parts)}")
-        return zones
+            query += (
+                f" UNION ALL (SELECT DISTINCT timezone FROM {parquet(self._stored)} ORDER BY 1)"
+            )
+        return list(dict.fromkeys(zone for (zone,) in self._connection.execute(query).fetchall()))
+
+    def _sorted(self, zones: list[str]) -> Iterator[pa.RecordBatch]:
+        [(stored,)] = self._connection.execute("SELECT count(*) FROM clicks").fetchall()
+        slices = math.ceil((self._rows + stored) / SLICE_ROWS)
+        for n in range(slices):
+            first, last = n * 2**64 // slices, (n + 1) * 2**64 // slices - 1
+            within = f"session BETWEEN {first}::UBIGINT AND {last}::UBIGINT"
+            within += " OR session IS NULL" * (n == 0)
+            parts = [given := GIVEN.format(slice=within)]
+            for number, zone in enumerate(map(literal, zones if stored else ())):
+                terms = {"file": parquet(self._stored), "zone": zone, "slice": within}
+                earlier = EARLIER.format(number=number, **terms)
+                moved = UNLESS_REZONED.format(earlier=earlier, given=given, zone=zone)
+                parts.append(moved if number else earlier)
+            self._connection.execute(
+                f"CREATE OR REPLACE VIEW together AS {' UNION ALL '.join(parts)}"
+            )
+            yield from self._connection.sql(SORTED).to_arrow_reader(GROUP_ROWS)
 
 
 def _whole_sessions(batches: Iterable[pa.RecordBatch]) -> Iterator[Rows]:

@@ -73,7 +73,7 @@ class Writer:
             compression="zstd",
             use_dictionary=["article_id", "url", "timezone"],
             dictionary_pagesize_limit=2**27,
-            write_statistics=["timestamp", "is_ping", "names_page"],
+            write_statistics=["timestamp", "session", "is_ping", "names_page"],
             store_schema=False,
         )
 

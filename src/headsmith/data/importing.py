@@ -67,7 +67,7 @@ def import_files(
             merger.add(reading)
             dropped += reading.dropped
             usable += reading.usable
-        new, known = merger.write(draft, notes)
+        new, known = merger.write(draft, notes) if usable else (0, 0)
         if new:
             origins.check_draft(connection, workspace.data, schema, draft)
             storing.commit(workspace, draft)

@@ -69,7 +69,7 @@ def read_rows(connection: Connection, table: Table, path: Path, options: Options
         f"""
         CREATE OR REPLACE VIEW judged AS SELECT *, {first_true(dropped)} AS reason FROM (
             SELECT position, event, {filled}
-            FROM (SELECT rowid AS position, event, {values} FROM cells WHERE reason IS NULL)
+            FROM (SELECT position, event, {values} FROM cells WHERE reason IS NULL)
         );
         CREATE OR REPLACE VIEW parsed AS SELECT * EXCLUDE reason FROM judged WHERE reason IS NULL
         """
@@ -143,8 +143,8 @@ def _value(connection: Connection, sheet: Sheet, column: Column, dates: str | No
     def first(condition: str) -> tuple[int, str] | None:
         found = connection.execute(
             f"""
-            SELECT rowid, {cell} FROM cells
-            WHERE CASE WHEN reason IS NULL AND {cell} IS NOT NULL THEN {condition} END LIMIT 1
+            SELECT position, {cell} FROM cells
+            WHERE {cell} IS NOT NULL AND CASE WHEN reason IS NULL THEN {condition} END LIMIT 1
             """
         ).fetchone()
         return found and (found[0], f'{column.heading} "{shorten(found[1])}"')

@@ -4,13 +4,14 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from headsmith.data import formats
 from headsmith.data.files.sheets import Sheet
 from headsmith.data.formats import Format, over
 from headsmith.data.relay import relay
-from headsmith.data.sql import Connection, first_true
-from headsmith.data.tables import CLICKS, TOTALS, Column, Table
+from headsmith.data.sql import Connection, first_true, scratch
+from headsmith.data.tables import CLICKS, TOTALS, Column, Table, parquet
 from headsmith.data.values import READERS, Reader
 
 # A row of a log is short, and any other may hold a whole article.
@@ -25,10 +26,11 @@ def scan(
     columns: Collection[Column],
     given: Mapping[str, str],
 ) -> list[str]:
-    """Fill the SQL table `cells`, and return the reasons that its column `reason` numbers.
+    """Make the SQL view `cells`, and return the reasons that its column `reason` numbers.
 
     Under each heading is the cell's text, unless a quick reading has put it in `HEADING value`.
     """
+    file = scratch(connection) / "cells.parquet"
     readers = {c.heading: READERS[c.kind] for c in columns if c.heading in given}
     skipped = {"total row": sheet.is_total}
     skipped |= {reason: over(sheet, condition) for reason, condition in format.skipped.items()}
@@ -41,23 +43,26 @@ def scan(
         """
     ).to_arrow_reader(LOG_BATCH_ROWS if table is CLICKS else BATCH_ROWS)
 
-    empty = _empty(table, readers)
-    reason = f"coalesce(skip, {len(skipped)} + {first_true(empty)})::TINYINT"
     with connection.cursor() as cursor:
         cursor.execute("SET enable_progress_bar = false")
-        keep = partial(_keep, cursor, readers, reason)
-        keep(pa.RecordBatch.from_pylist([], rows.schema), "CREATE OR REPLACE TABLE cells AS")
-        relay(rows, keep)
+        read = partial(_cells, cursor, readers)
+        schema = read(pa.RecordBatch.from_pylist([], rows.schema)).schema
+        with pq.ParquetWriter(file, schema, use_dictionary=False, compression="lz4") as writer:
+            relay(rows, lambda batch: writer.write_table(read(batch)))
+
+    empty = _empty(table, readers)
+    connection.execute(
+        f"""
+        CREATE OR REPLACE VIEW cells AS
+        SELECT *, file_row_number AS position,
+            coalesce(skip, {len(skipped)} + {first_true(empty)}) AS reason
+        FROM {parquet(file)}
+        """
+    )
     return [*skipped, *empty]
 
 
-def _keep(
-    cursor: Connection,
-    readers: Mapping[str, Reader],
-    reason: str,
-    batch: pa.RecordBatch,
-    target: str = "INSERT INTO cells",
-) -> None:
+def _cells(cursor: Connection, readers: Mapping[str, Reader], batch: pa.RecordBatch) -> pa.Table:
     cells = {name: batch[name] for name in ("skip", "event")}
     for heading, reader in readers.items():
         if reader.repeats:
@@ -66,8 +71,7 @@ def _keep(
         else:
             found = _read(cursor, reader, heading, batch[heading])
         cells |= dict(zip(found.column_names, found.columns, strict=True))
-    cursor.register("batch", pa.table(cells))
-    cursor.execute(f"{target} SELECT * EXCLUDE skip, {reason} AS reason FROM batch")
+    return pa.table(cells)
 
 
 def _read(cursor: Connection, reader: Reader, heading: str, texts: pa.Array) -> pa.Table:

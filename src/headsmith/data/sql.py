@@ -20,11 +20,11 @@ MAX_THREADS = 8
 
 
 @contextmanager
-def connect(scratch: Path | None = None) -> Iterator[Connection]:
-    """A connection that works in UTC, downloads nothing, and spills to a folder in `scratch`."""
+def connect(under: Path | None = None) -> Iterator[Connection]:
+    """A connection that works in UTC, downloads nothing, and spills to a folder in `under`."""
     memory = os.environ.get(MEMORY_VARIABLE) or USUAL_MEMORY
     with (
-        tempfile.TemporaryDirectory(prefix="headsmith-", dir=scratch) as spill,
+        tempfile.TemporaryDirectory(prefix="headsmith-", dir=under) as spill,
         duckdb.connect(
             config={"autoinstall_known_extensions": False, "temp_directory": spill}
         ) as connection,
@@ -49,6 +49,12 @@ def connect(scratch: Path | None = None) -> Iterator[Connection]:
             ) from None
 
 
+def scratch(connection: Connection) -> Path:
+    """A folder that is removed when the connection closes."""
+    [(folder,)] = connection.execute("SELECT current_setting('temp_directory')").fetchall()
+    return Path(folder)
+
+
 def first_true(conditions: Mapping[str, str]) -> str:
     """SQL for the number, from 0, of the first of these named conditions that holds."""
     cases = " ".join(f"WHEN {sql} THEN {number}" for number, sql in enumerate(conditions.values()))
@@ -60,6 +66,6 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def file_literal(path: Path) -> str:
-    """This one file: DuckDB would read `clicks[1].csv` as a pattern."""
-    return literal(glob.escape(str(path.absolute())))
+def file_literal(path: Path, pattern: str = "") -> str:
+    """This one path, then the pattern. DuckDB would read `clicks[1].csv` itself as one."""
+    return literal(glob.escape(str(path.absolute())) + pattern)

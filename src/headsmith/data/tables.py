@@ -251,8 +251,8 @@ def stored_rows(connection: Connection, table: Table, data: Path) -> str:
     return f"SELECT {table.names} FROM ({empty} UNION ALL BY NAME FROM {parquet(file)})"
 
 
-def parquet(file: Path) -> str:
-    return f"read_parquet({file_literal(file)}, hive_partitioning = false)"
+def parquet(path: Path, pattern: str = "") -> str:
+    return f"read_parquet({file_literal(path, pattern)}, hive_partitioning = false)"
 
 
 def present(data: Path) -> list[str]:

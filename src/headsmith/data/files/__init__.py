@@ -1,5 +1,6 @@
 """Open a file of any type as a sheet."""
 
+import errno
 import glob
 import zlib
 from collections.abc import Collection, Iterable, Iterator
@@ -39,6 +40,8 @@ def open_parquet(connection: Connection, path: Path, expected: Collection[str]) 
             raise OSError("its data is damaged") from None
 
 
+# These come from whoever takes the rows, and are no fault of the file.
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 OPENERS = {
     ".csv": open_delimited,
     ".tsv": open_delimited,
@@ -104,6 +107,8 @@ def open_sheet(
             "Save it as UTF-8: in Excel, choose the type CSV UTF-8."
         ) from None
     except (OSError, EOFError, zlib.error, BadZipFile, CalamineError, pa.ArrowException) as error:
+        if getattr(error, "errno", None) in DISK_FULL:
+            raise
         raise HeadsmithError(
             f"{path} can't be read: {error}.\n"
             f"Check that it is a whole {streams.suffix(path)} file, with no password."
