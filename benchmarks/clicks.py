@@ -127,9 +127,9 @@ def run(folder, clicks, peers):
     )
     measure("Headsmith: import the CSV", headsmith_import, folder)
     ours = measure("Headsmith: label", headsmith_label, folder, runs=3 if peers else 1)
-    measure("Headsmith: label by the default preset", headsmith_label, folder, "default")
     if not peers:
         return
+    measure("Headsmith: label by the default preset", headsmith_label, folder, "default")
     for theirs in (
         measure("DuckDB: label the Parquet", duckdb_label, folder, runs=3),
         measure("pandas: label the Parquet", pandas_label, folder),

@@ -5,7 +5,10 @@ from datetime import datetime
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from headsmith.data import markup, urls
 from headsmith.data.importing import import_files
 from headsmith.errors import HeadsmithError
 
@@ -274,6 +277,21 @@ def test_a_bluesky_post_links_by_its_card_or_a_facet(desk):
         ("at://1", "Hyvää päivää", "a.example/a", 2, None, NOON),
         ("at://2", "Hyvää päivää  ✓", "a.example/b", 0, 3, NOON),
     ]
+
+
+def test_a_row_of_another_shape_is_refused_by_the_formats_name(desk):
+    with pytest.raises(HeadsmithError, match="x-api export, but a row is not shaped like one"):
+        desk.add("posts", json.dumps(X_POST | {"entities": {"urls": 1}}), name="posts.json")
+
+
+SCRAPS = [*'"<>&%#?/;:[]{}\\\t\n 1é', "<p>", "</p>", "<!--", "&#xD800;", "%E9", "://", "amp", "1e9"]
+
+
+@given(st.lists(st.sampled_from(SCRAPS)).map("".join))
+@settings(max_examples=200)
+def test_any_text_is_read_as_an_address_and_as_html(text):
+    assert urls.normalise(f"a.example/{text}").startswith("a.example")
+    assert markup.body_text(f"<p>Start</p>{text}").startswith("Start")
 
 
 def test_an_export_for_another_table_names_its_own(desk):

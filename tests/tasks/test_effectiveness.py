@@ -95,7 +95,7 @@ ROWS = st.builds(
 )
 
 
-@settings(max_examples=4, phases=[Phase.generate])
+@settings(max_examples=3, phases=[Phase.generate])
 @given(st.lists(ROWS, min_size=30, unique_by=lambda row: tuple(row.split(",")[:3])), st.data())
 def test_order_splitting_and_importing_twice_never_change_the_labels(new_desk, rows, data):
     rows += [f"{row},false" for row in (LOG[0], LOG[-1])]

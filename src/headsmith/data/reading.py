@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
+import duckdb
+
 from headsmith.data import formats
 from headsmith.data.files import open_sheet
 from headsmith.data.files.sheets import Sheet, shorten
@@ -53,7 +55,15 @@ def read_rows(connection: Connection, table: Table, path: Path, options: Options
         format = _recognise(sheet, options.formats)
         columns = [*table.columns, *(Column(n, Kind[kind]) for n, kind in format.extra.items())]
         given = _match(table, sheet, format, options)
-        skipped = scan(connection, table, sheet, format, columns, given)
+        try:
+            skipped = scan(connection, table, sheet, format, columns, given)
+        except (duckdb.ConversionException, duckdb.InvalidInputException):
+            if format.name == formats.OURS:
+                raise
+            raise HeadsmithError(
+                f"{path} looks like a {format.name} export, but a row is not shaped like one.\n"
+                "Export it again, or import it with --format headsmith and --column."
+            ) from None
 
     values = ", ".join(
         f"""{_value(connection, sheet, c, options.dates) if c.heading in given else _null(c)}

@@ -52,7 +52,7 @@ class Sheet:
                 f"{self.path} has lists or objects under {self.headings[column]}.\n"
                 "Export one plain value for each row, or rename the column to leave it out."
             )
-        return f"try_cast(c{column} AS JSON)"
+        return f"coalesce(try_cast(c{column} AS JSON)::VARCHAR, c{column}::VARCHAR)"
 
     @property
     def is_total(self) -> str:
