@@ -9,6 +9,7 @@ kept in the --keep folder, so a stopped benchmark carries on, and several can sh
 import argparse
 import json
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +18,13 @@ import judges
 import public
 import scoreboard
 from driving import headsmith, stopwatch
+from headsmith import steps, telemetry
+from headsmith.evaluation import calibration, metrics
+from headsmith.inference.predictor import Predictor
+from headsmith.params import Params
+from headsmith.studies.key_sentences import figures
+from headsmith.studies.key_sentences.study import FOLDS
+from headsmith.tasks import KEY_SENTENCES, labelling, splits
 
 SEEDS = {"default": (0, 1, 2), "best": (0,)}
 RELEASED = {
@@ -41,13 +49,22 @@ def through_the_gate(name, data, root):
 
 
 def in_folds(root, seed):
-    with stopwatch() as took:
-        study = headsmith(root, "study", "key-sentences", f"--set=train.seed={seed}")
-    return {
-        **took,
-        "over_position": study["models"]["headsmith"]["over_position"]["value"],
-        "calibration_error": study["calibration_error"],
-        "models": study["models"],
+    """The folds and the figure of `headsmith study key-sentences`, without the paper's model."""
+    params = Params.read(root / "params.yaml", [f"train.seed={seed}"])
+    labels = labelling.label(KEY_SENTENCES, params, root / "data")
+    rows = labels.rows.assign(travels=0.0, by_position=-labels.rows["position"])
+    with chdir(root), stopwatch() as took:
+        for fold in splits.in_folds(labels, params.split, FOLDS):
+            with tempfile.TemporaryDirectory() as scratch:
+                model = Predictor(steps.build(KEY_SENTENCES.name, params, fold, Path(scratch)))
+                test = fold.rows["split"] == "test"
+                rows.loc[test, "travels"] = model.scores(rows[test])["travels"]
+    pairs = labels.cases.assign(model=calibration.of_cases(rows[["travels"]], labels.cases))
+    found = figures.of_model(rows, "travels")
+    return took | {
+        "auc": found["auc"]["value"],
+        "over_position": found["over_position"]["value"],
+        "calibration_error": metrics.calibration_error(pairs, "model"),
     }
 
 
@@ -72,6 +89,7 @@ def main():
     parser.add_argument("--keep", type=Path, help="keep the workspaces and results here")
     parser.add_argument("--plot", type=Path, help="draw the results in this file")
     given = parser.parse_args()
+    telemetry.switch_off()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (given.keep or Path(scratch)).resolve()
         runs = [

@@ -22,11 +22,11 @@ def headsmith(folder, *arguments):
 
 @contextmanager
 def stopwatch():
-    """Yields a dict, which afterwards has the minutes that passed, and that commands computed."""
+    """Yields a dict, which afterwards has the minutes that passed, and that a core worked."""
     took, before = {}, os.times()
     yield took
-    _, _, user, system, elapsed = (now - then for now, then in zip(os.times(), before, strict=True))
-    took.update(minutes=round(elapsed / 60, 2), cpu_minutes=round((user + system) / 60, 2))
+    *working, elapsed = (now - then for now, then in zip(os.times(), before, strict=True))
+    took.update(minutes=round(elapsed / 60, 2), cpu_minutes=round(sum(working) / 60, 2))
 
 
 def free_port():

@@ -1,4 +1,4 @@
-"""Key sentences from posts alone, and suggestions, on public data and through the commands.
+"""The key-sentence study, learning from posts alone, and suggestions, on public data.
 
 python benchmarks/sentences.py DATA [--only PART] [--keep DIR]
 """
@@ -62,6 +62,15 @@ def posts_alone(data, scratch):
     }
 
 
+def studies(data, scratch):
+    """The key-sentence paper's model beside Headsmith's."""
+    found = {}
+    for name in ("spoiling", "usatoday-cnn"):
+        root = public.workspace(name, data, scratch / name, ["tune.trials=0"])
+        found[name] = headsmith(root, "study", "key-sentences")["models"]
+    return found
+
+
 def suggestions(data, kept):
     """From models trained on the other sets. Prints the top one for 30 articles, to be read."""
     workspace = public.writer(data, kept)
@@ -102,16 +111,18 @@ def suggestions(data, kept):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=("posts", "suggestions"))
+    parser.add_argument("--only", choices=("studies", "posts", "suggestions"))
     parser.add_argument("--keep", type=Path, help="where accuracy.py keeps its workspaces")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         data, scratch = given.data.resolve(), Path(name)
-        if given.only != "suggestions":
-            print(json.dumps({"posts": posts_alone(data, scratch)}), flush=True)
-        if given.only != "posts":
-            kept = (given.keep or scratch).resolve()
-            print(json.dumps({"suggestions": suggestions(data, kept)}))
+        parts = {
+            "studies": lambda: studies(data, scratch),
+            "posts": lambda: posts_alone(data, scratch),
+            "suggestions": lambda: suggestions(data, (given.keep or scratch).resolve()),
+        }
+        for part in [given.only] if given.only else parts:
+            print(json.dumps({part: parts[part]()}), flush=True)
 
 
 if __name__ == "__main__":

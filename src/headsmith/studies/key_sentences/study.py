@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import torch
-from scipy.special import logit
 
 from headsmith import pages
 from headsmith.errors import HeadsmithError
-from headsmith.evaluation import calibration, metrics
 from headsmith.inference import answers, prose
 from headsmith.inference.predictor import Predictor
 from headsmith.params import DECISIVE, Params
@@ -48,8 +46,6 @@ def run(params: Params, data: Path, build: Build, folder: Path) -> dict[str, Any
     luck = np.random.default_rng(params.split.seed).random(len(sentences))
     sentences = sentences.assign(by_position=-sentences["position"], random=luck)
 
-    scores = logit(sentences[["headsmith"]]).set_axis(labels.axes, axis="columns")
-    pairs = labels.cases.assign(model=calibration.of_cases(scores, labels.cases))
     positions = {name: figures.positions(sentences, name) for name in ("key", *MODELS)}
     results = {
         "notes": list(dict.fromkeys(note for note in labels.notes if "split" not in note)),
@@ -57,7 +53,6 @@ def run(params: Params, data: Path, build: Build, folder: Path) -> dict[str, Any
         "sentences": len(sentences),
         "key_sentences": int(sentences["key"].sum()),
         "models": {n: {"title": t} | figures.of_model(sentences, n) for n, t in MODELS.items()},
-        "calibration_error": round(metrics.calibration_error(pairs, "model"), 4),
         "positions": positions,
         "dropped": labels.dropped,
         "data": labels.data,
