@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from headsmith.inference.inputs import Arrays, Floats, Inputs, Positions
-from headsmith.tasks.labels import NO_RIVAL
+from headsmith.tasks.labels import NO_RIVAL, Labels
 
 # Groups are sorted by length within this many batches: little padding, and still well mixed.
 BATCHES_PER_POOL = 16
@@ -96,3 +96,11 @@ class Batcher:
             np.concatenate([self._groups[group] for group in order[start : start + size]])
             for start in range(0, len(order), size)
         ]
+
+
+def some_groups(labels: Labels, inputs: Inputs, split: str, texts: int) -> list[Positions]:
+    """The rows of evenly spread groups: about this many texts, and two groups at least."""
+    rows = np.flatnonzero(labels.rows["split"] == split)
+    groups = labels.rows.iloc[rows].groupby("group", sort=False).indices.values()
+    step = max(1, min(inputs.count_texts(rows) // texts, len(groups) // 2))
+    return [rows[places] for places in list(groups)[::step]]

@@ -19,14 +19,14 @@ from headsmith.inference.inputs import Inputs, Positions
 from headsmith.inference.predictor import ENCODER, HEAD, Calibration, Card, Predictor
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
-from headsmith.training.batches import tensors
+from headsmith.training.batches import some_groups, tensors
 from headsmith.training.blend import Blend, blend
 from headsmith.training.fit import Fitted
 from headsmith.training.network import Network
 from headsmith.training.quickening import quicken
 
 OF_FIXED_WIDTH = ("encoded", "features", "places")
-PARITY_GROUPS, PROBED_GROUPS = 16, 4
+PARITY_TEXTS, PROBED_TEXTS = 32, 8
 PARITY_TOLERANCE = 1e-3
 
 
@@ -62,7 +62,9 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> dict[str
     card.model_copy(update={"id": fingerprints.of_text(*graph, repr(axes)), "axes": axes}).write(
         folder
     )
-    probed = labels.rows[labels.rows["group"].isin(cases["group"].unique()[:PROBED_GROUPS])]
+    probed = labels.rows.iloc[
+        np.concatenate(some_groups(labels, inputs, "validation", PROBED_TEXTS))
+    ]
     columns = {str(name): list(probed[name]) for name in probed}
     Predictor(folder).store_probe(columns, trial.rounding * trial.kept)
     (folder / "seen.json").write_text(json.dumps(labels.seen()))
@@ -118,8 +120,7 @@ def _write_graph(model: nn.Module, example: dict[str, Tensor], path: Path) -> No
 @torch.inference_mode()
 def _check_parity(model: Blend, inputs: Inputs, labels: Labels, predictor: Predictor) -> None:
     """The graphs, on many groups at once, must agree with the model on each group alone."""
-    groups = [np.asarray(rows) for rows in labels.rows.groupby("group").indices.values()]
-    groups = groups[:: max(1, len(groups) // PARITY_GROUPS)]
+    groups = some_groups(labels, inputs, "validation", PARITY_TEXTS)
     rows = np.concatenate(groups)
     expected = torch.cat([model(**_for_head(model, inputs, group)) for group in groups])
     found = np.column_stack(list(predictor.scores(labels.rows.iloc[rows]).values()))

@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 
 from headsmith.evaluation import calibration, metrics
-from headsmith.inference.inputs import Floats, Inputs, Positions
+from headsmith.inference.inputs import Floats, Inputs
 from headsmith.inference.predictor import ENCODER, Calibration, Predictor
 from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
+from headsmith.training.batches import some_groups
 from headsmith.training.quantising import quantise
 
 # The most that the task's metric may fall, and that a probability may move with its neighbours.
 MAX_FALL, MAX_SWAY = 0.003, 0.005
-SAMPLED_TEXTS, SWAYED_GROUPS = 256, 16
+SAMPLED_TEXTS, SWAYED_TEXTS = 256, 64
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,16 @@ def quicken(
     axes = calibration.fit(cases, exact)
     with tempfile.TemporaryDirectory(prefix="headsmith-") as scratch:
         copy = shutil.copytree(folder, Path(scratch, "model"))
-        quantise(copy / ENCODER, map(inputs.for_encoder, inputs.batches(_sample(labels, inputs))))
+        sample = np.concatenate(some_groups(labels, inputs, "train", SAMPLED_TEXTS))
+        quantise(copy / ENCODER, map(inputs.for_encoder, inputs.batches(sample)))
         predictor = Predictor(copy)
         rounded = calibration.predict(predictor, labels.rows, cases)
         before, after = (calibration.apply(axes, cases, logits) for logits in (exact, rounded))
+        swayed = some_groups(labels, inputs, "validation", SWAYED_TEXTS)
         trial = Trial(
             fall=metrics.value(cases, before, task.metric)
             - metrics.value(cases, after, task.metric),
-            sway=_sway(predictor, labels.rows[labels.rows["split"] == "validation"], axes),
+            sway=_sway(predictor, [labels.rows.iloc[rows] for rows in swayed], axes),
             rounding=float(np.abs(after - before).max()),
         )
         if trial.kept:
@@ -57,17 +60,8 @@ def quicken(
     return trial, rounded if trial.kept else exact
 
 
-def _sample(labels: Labels, inputs: Inputs) -> Positions:
-    """Whole training groups, evenly spread."""
-    rows = np.flatnonzero(labels.rows["split"] == "train")
-    group = pd.factorize(labels.rows["group"].iloc[rows])[0]
-    return np.extract(group % max(1, inputs.count_texts(rows) // SAMPLED_TEXTS) == 0, rows)
-
-
-def _sway(predictor: Predictor, rows: pd.DataFrame, axes: dict[str, Calibration]) -> float:
+def _sway(predictor: Predictor, groups: list[pd.DataFrame], axes: dict[str, Calibration]) -> float:
     """The most that a probability can change between being scored alone and among others."""
-    rows = rows[rows["group"].isin(rows["group"].unique()[:SWAYED_GROUPS])]
-    groups = [group for _, group in rows.groupby("group")]
     together = pd.DataFrame(predictor.scores(pd.concat(groups)))
     alone = pd.concat(pd.DataFrame(predictor.scores(group)) for group in groups)
     gaps = (together - alone.reset_index(drop=True)).abs().max()
