@@ -9,10 +9,11 @@ from datetime import datetime
 
 from headsmith.data import matching, needs, sql, tables
 from headsmith.data.matching import Match
+from headsmith.data.tables import Kind
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
-from headsmith.registry import production
 from headsmith.registry.entry import Entry
+from headsmith.registry.store import Registry
 from headsmith.workspace import Workspace
 
 # What each task's groups are, and a query for them. Labelling can only leave fewer.
@@ -72,7 +73,7 @@ def of(workspace: Workspace, params: Params) -> Status:
         held = {name: _table(connection, name, matches.get(name)) for name in present}
         tasks = {name: _task(connection, name, held) for name in needs.NEEDS}
     try:
-        live, fault = production.last_known(workspace, params), None
+        live, fault = Registry(params, workspace.root).production(), None
     except HeadsmithError as error:
         live, fault = None, str(error)
     return Status(held, tasks, live, fault, _next(workspace, held, tasks, live))
@@ -80,7 +81,9 @@ def of(workspace: Workspace, params: Params) -> Status:
 
 def _table(connection: sql.Connection, name: str, match: Match | None) -> TableStatus:
     columns = tables.TABLES[name].columns
-    times = ", ".join(c.name for c in columns if c.kind.sql_type == "TIMESTAMP") or "NULL"
+    moments = {Kind.TIME: "{}", Kind.END_TIME: "{} - INTERVAL 1 SECOND"}  # An end is exclusive.
+    times = ", ".join(moments[c.kind].format(c.name) for c in columns if c.kind in moments)
+    times = times or "NULL"
     [(rows, first, last)] = connection.execute(
         f"SELECT count(*), min(least({times})), max(greatest({times})) FROM {name}"
     ).fetchall()
