@@ -11,12 +11,16 @@ TAG = re.compile(
     re.IGNORECASE,
 )
 # None of these is read as part of the story.
-ASIDES = ("head", "script", "style", "noscript", "template", "figcaption", "iframe", "svg", "form")
+ASIDES = (
+    *("title", "script", "style", "noscript", "template", "figcaption", "iframe", "svg"),
+    *("audio", "video", "button", "label", "select", "textarea"),
+)
 BLOCKS = (
     *("p", "div", "br", "hr", "li", "dd", "dt", "tr", "pre", "blockquote", "figure", "section"),
     *(f"h{level}" for level in range(1, 7)),
 )
 BREAK = "\u2029"
+BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
 def body_text(body: str) -> str:
@@ -30,15 +34,38 @@ def html_text(text: str) -> str:
 
 
 def _paragraphs(markup: str) -> str:
-    # WordPress keeps paragraphs as blank lines, and only adds the tags when it shows a post.
-    if not re.search(r"(?i)<p[ >]", markup):
-        markup = re.sub(r"\n[ \t\r]*\n", BREAK, markup)
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-    root = etree.fromstring(f"<div>{markup}".encode(), parser)
-    etree.strip_elements(root, *ASIDES, with_tail=False)
-    pieces = []
-    for event, element in etree.iterwalk(root, ("start", "end")):
-        edge = BREAK if element.tag in BLOCKS else " " * (element.tag in ("td", "th"))
-        pieces += [edge, (element.text if event == "start" else element.tail) or ""]
-    paragraphs = (" ".join(part.split()) for part in "".join(pieces).split(BREAK))
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Story())
+    text = etree.fromstring(f"<div>{markup}".encode(), parser)
+    paragraphs = (" ".join(part.split()) for part in text.split(BREAK))
     return "\n\n".join(filter(None, paragraphs))
+
+
+class _Story:
+    """Takes the parser's events. Its tree would end at a certain depth, and at an `</html>`."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._run: list[str] = []
+        self._asides = self._paragraphs = 0
+
+    def start(self, tag: str, attributes: object) -> None:
+        self._edge(tag, 1)
+
+    def end(self, tag: str) -> None:
+        self._edge(tag, -1)
+
+    def data(self, text: str) -> None:
+        if not self._asides:
+            self._run.append(text)
+
+    def close(self) -> str:
+        return "".join(self._pieces + self._run)
+
+    def _edge(self, tag: str, step: int) -> None:
+        text, self._run = "".join(self._run), []
+        # WordPress keeps paragraphs as blank lines, and only adds the tags when it shows a post.
+        self._pieces.append(text if self._paragraphs else BLANK_LINE.sub(BREAK, text))
+        if not self._asides:
+            self._pieces.append(BREAK if tag in BLOCKS else " " * (tag in ("td", "th")))
+        self._asides += step * (tag in ASIDES)
+        self._paragraphs += step * (tag == "p")
