@@ -25,6 +25,7 @@ def test_addresses_of_one_page_are_one(url):
         ("/News/Summer-camp/", "/News/Summer-camp"),
         ("/caf%E9", "/caf%E9"),
         ("/", "/"),
+        ("/@ann/live@5.html", "/@ann/live@5.html"),
     ],
 )
 def test_what_tells_pages_apart_is_kept(url, expected):
@@ -35,3 +36,7 @@ def test_story_ids_and_fragment_routes_keep_articles_apart():
     assert normalise("a.example/article.php?sid=12") == "a.example/article.php?sid=12"
     assert normalise("a.example/article.php?sid=9f86d081884c7d65") == "a.example/article.php"
     assert normalise("a.example/#/story/5?token=x") == "a.example#/story/5"
+
+
+def test_a_reader_named_in_the_path_or_a_login_is_removed():
+    assert normalise("/unsubscribe/ann%40example.com/daily?login=ann") == "/unsubscribe/@/daily"

@@ -18,12 +18,15 @@ TRACKING = r"""
 PERSONAL = r"""
     .*(token|secret|password|passwd|signature|e[-_]?mail|sess(ion)?[-_]?id).* | pwd | pass | sig
     | ((api|access|auth)[-_]?)?key | auth(orization)? | jwt | otp | (auth_)?code | state
-    | session | [su]id | ip
+    | session | [su]id | ip | login | (first|last|full)[-_]?name
     | (user|visitor|client|subscriber|customer|member|reader|device)[-_]?(id|name)? | phone | gift
 """
 UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}", re.IGNORECASE | re.VERBOSE)
 # With a short number these name a story. A session's or a client's id is far longer.
 STORY_ID = re.compile(r"[sc]id=\d{1,8}", re.IGNORECASE)
+EMAIL_IN_PATH = re.compile(
+    r"(?<=/)[^/@]+@[\w.-]+\.(?!html?\b|php\b)[a-z]{2,}(?=/|$)", re.IGNORECASE
+)
 
 
 def normalise(url: str) -> str:
@@ -33,7 +36,7 @@ def normalise(url: str) -> str:
     host = re.sub(r"^(www|amp|m)\.|:(80|443)$", "", parts["host"].lower())
     path = re.sub(r"(?i);jsessionid=[^/]*", "", parts["path"])
     path = unicodedata.normalize("NFC", unquote(path, errors="surrogateescape"))
-    path = quote(path, "/:,'()!@+=&", errors="surrogateescape")
+    path = quote(EMAIL_IN_PATH.sub("@", path), "/:,'()!@+=&", errors="surrogateescape")
     path = re.sub(r"[/.]amp(?=(\.html)?$)", "", path.rstrip("/"))
     query = urlencode(
         sorted(
