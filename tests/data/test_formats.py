@@ -94,6 +94,14 @@ def test_a_feed_gives_a_body_only_where_it_has_the_whole_article(desk, feed, bod
     assert desk.rows(ARTICLE) == [(*["news.example?p=1"] * 2, "Rents rise", NOON, body)]
 
 
+def test_feeds_give_no_drafts_or_protected_posts(desk):
+    control = '<app:control xmlns:app="urn:app"><app:draft>yes</app:draft></app:control>'
+    draft = ATOM.replace("<title>", f"{control}<title>")
+    form = RSS.replace("Rents rose [", "&lt;form action='/wp-login.php?action=postpass'> [")
+    assert desk.add("articles", draft, name="a.xml").dropped == {"not published": 1}
+    assert desk.add("articles", form, name="a.xml").dropped == {"password-protected": 1}
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_feed_and_the_cms_give_one_article_in_either_order(desk, order):
     for export in [RSS, rss(wxr_item(1))][::order]:
@@ -173,7 +181,7 @@ def test_a_servers_log_gives_the_pages_that_readers_got(desk):
     log = [
         line("GET /a/?utm_source=x"),
         line("GET /b", 304),
-        line("GET /c", address="2001:db8::1"),
+        line(r"GET /\xC3\xA9", address="2001:db8::1"),
         line("GET /d", agent=r"Googlebot/2.1 \"x\""),
         line("GET /site.css?v=1"),
         line("GET /gone", 404),
@@ -185,7 +193,7 @@ def test_a_servers_log_gives_the_pages_that_readers_got(desk):
     assert desk.rows(
         "SELECT timestamp, list(url ORDER BY url), is_bot FROM clicks "
         "GROUP BY timestamp, is_bot, session ORDER BY ALL"
-    ) == [(NOON, ["/a", "/b"], False), (NOON, ["/c"], False), (NOON, ["/d"], True)]
+    ) == [(NOON, ["/%C3%A9"], False), (NOON, ["/a", "/b"], False), (NOON, ["/d"], True)]
 
 
 def test_a_ga4_report_has_its_period_and_time_per_view(desk):
@@ -207,6 +215,24 @@ def test_rows_of_a_report_that_is_broken_down_add_up(desk):
     report = "Page path and screen class,Device,Views\n,,30\n/a,mobile,20\n/a,desktop,10\n"
     desk.add("totals", report)
     assert desk.rows(TOTALS) == [("/a", 30, None)]
+
+
+def test_a_ga4_report_that_compares_two_periods_is_refused(desk):
+    report = "".join(
+        f"# Start date: 20250{month}01\n# End date: 20250{month}28\n"
+        f"Page path and screen class,Views\n/a,{month}0\n/a/,1\n\n"
+        for month in (2, 1)
+    )
+    with pytest.raises(HeadsmithError, match="line 10: the page is listed again"):
+        desk.add("totals", report)
+
+
+def test_matomo_names_its_months_and_weeks(desk):
+    desk.add("totals", 'date,label,nb_hits\n2025-02,/a,1\n"2025-03-03,2025-03-09",/a,2\n')
+    assert desk.rows("SELECT period_start, period_end FROM totals") == [
+        (datetime(2025, 2, 1), datetime(2025, 3, 1)),
+        (datetime(2025, 3, 3), datetime(2025, 3, 10)),
+    ]
 
 
 def test_matomo_reports_of_two_periods_add_up(desk):
@@ -279,9 +305,34 @@ def test_a_bluesky_post_links_by_its_card_or_a_facet(desk):
     ]
 
 
+def test_a_bluesky_search_is_read_and_a_column_named_post_is_not_one(desk):
+    card = {"external": {"uri": "https://a.example/a"}}
+    post = {"uri": "at://1", "record": {"text": "Up"}, "embed": card, "likeCount": 3}
+    desk.add("posts", json.dumps({"posts": [post]}), name="search.json")
+    desk.add("posts", "post_id,post,url\nb,Down,/b\n", columns={"text": "post"})
+    assert desk.rows(POSTS) == [
+        ("at://1", "Up", "a.example/a", None, 3, None),
+        ("b", "Down", "/b", None, None, None),
+    ]
+
+
 def test_a_row_of_another_shape_is_refused_by_the_formats_name(desk):
     with pytest.raises(HeadsmithError, match="x-api export, but a row is not shaped like one"):
         desk.add("posts", json.dumps(X_POST | {"entities": {"urls": 1}}), name="posts.json")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>One</p>" + "<div>" * 3000 + "Two" + "</div>" * 3000 + "<p>Three</p>",
+        "<html><head><title>News</title></head><p>One</p></html><p>Two</p>Three",
+        "<form><p>One</p><button>Subscribe</button><p>Two</p><p>Three</p>",
+        "<p>One</p>Two\n\nThree",
+    ],
+    ids=["deep", "past its end", "in a form", "partly tagged"],
+)
+def test_a_body_is_whole_however_it_is_marked_up(body):
+    assert markup.body_text(body) == "One\n\nTwo\n\nThree"
 
 
 SCRAPS = [*'"<>&%#?/;:[]{}\\\t\n 1é', "<p>", "</p>", "<!--", "&#xD800;", "%E9", "://", "amp", "1e9"]

@@ -3,11 +3,12 @@ from datetime import datetime
 
 import pytest
 
-from headsmith import fingerprints
+from headsmith import fingerprints, status
 from headsmith.data import storing
 from headsmith.data.importing import ImportResult
 from headsmith.data.tables import TABLES
 from headsmith.errors import HeadsmithError
+from headsmith.params import Params
 
 ARTICLES = "article_id,url,headline\n"
 CLICKS = "timestamp,session_id,article_id\n"
@@ -169,6 +170,17 @@ def test_totals_for_spellings_of_one_address_add_up(desk):
     assert desk.rows("SELECT url, clicks, mean_read_seconds FROM totals") == [("/a", 40, 20)]
 
 
+def test_totals_by_day_or_device_add_up_and_other_figures_only_correct(desk):
+    rows = "/a,1,1,phone,9\n/a,2,1,phone,8\n/a,20,2,phone,8\n/a,200,2,desk,8\n"
+    desk.add("totals", f"url,clicks,week,device,visitors\n{rows}")
+    assert desk.column("SELECT clicks FROM totals") == [222]
+
+
+def test_a_headline_is_the_same_however_its_accents_are_stored(desk):
+    desk.add("tests", TESTS + "t,Caf\u00e9,10,1\n", TESTS + "t,Cafe\u0301,20,2\n")
+    assert desk.rows("SELECT headline, clicks FROM tests") == [("Caf\u00e9", 2)]
+
+
 def test_the_total_row_of_a_report_is_not_an_article(desk):
     assert desk.add("totals", "url,clicks\n/total,3\nTotal,3\n").dropped == {"total row": 1}
 
@@ -215,3 +227,8 @@ def test_clicks_need_the_key_that_the_stored_ones_have(desk, new_desk, monkeypat
         desk.add("clicks", log)
     monkeypatch.setenv("HEADSMITH_VISITOR_KEY", key)
     assert desk.add("clicks", log).dropped == {"already imported": 1}
+
+
+def test_status_shows_the_last_day_that_totals_cover(desk):
+    desk.add("totals", TOTALS + "/a,10,2025-01-01,2025-01-31\n")
+    assert f"{status.of(desk.workspace, Params()).tables['totals'].last:%F}" == "2025-01-31"

@@ -39,6 +39,14 @@ def test_a_pages_title_finds_the_headline_before_the_sites_name(desk):
     assert found(desk, "totals", "headline") == titles
 
 
+def test_a_log_may_name_its_pages_by_title(desk):
+    titles = {"Flood barrier approved for harbour | News": 2, "Front page": None}
+    desk.add("articles", ARTICLES)
+    rows = "".join(f"2025-01-01,s,{title}\n" for title in titles)
+    desk.add("clicks", f"timestamp,session_id,Title\n{rows}", columns={"headline": "Title"})
+    assert found(desk, "clicks", "headline") == titles
+
+
 def test_a_shortened_link_leads_to_the_article_whose_headline_a_post_quotes(desk):
     posts = {
         "At last: flood barrier approved for harbour,t.co/a": 2,

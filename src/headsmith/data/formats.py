@@ -65,11 +65,17 @@ def first_of(names: str, sheet: Sheet) -> int | None:
 
 
 def over(sheet: Sheet, sql: str) -> str:
-    """A format's SQL with this sheet's columns in it. `${#}` is the text above the header."""
+    """A format's SQL with this sheet's columns in it.
+
+    `${#}` is the text above the header, and `${<Heading}` lists the cells to the left of a column.
+    """
 
     def cells(heading: re.Match[str]) -> str:
         if heading[1] == "#":
             return literal(sheet.preamble.replace("\0", ""))
+        if heading[1].startswith("<"):
+            left = range(first_of(heading[1][1:], sheet) or 0)
+            return f"[{', '.join(sheet.text(i, as_json=True) for i in left)}]"
         column = first_of(heading[1], sheet)
         return "NULL::VARCHAR" if column is None else sheet.text(column, as_json=True)
 

@@ -42,28 +42,34 @@
   table: articles
   suffixes: [.xml, .rss, .atom]
   signature: [id, title, updated]
-  columns: {url: "link[alternate]|link", section: category, published_at: published}
+  columns: {section: category, published_at: published}
   computed:
+    url: coalesce(${link[alternate]}, ${link})
     headline: html_text(${title})
     body: unless_teaser(html_text(${content}))
+  skipped:
+    not published: regexp_matches(${app:control}, 'draft[^>]*>\s*yes')
 
 - name: rss
   table: articles
   suffixes: [.xml, .rss, .atom]
   signature: [title, link|guid]
-  columns: {url: link|guid, section: category}
+  columns: {section: category}
   computed:
+    url: coalesce(value_of(${link}), ${guid})
     headline: html_text(${title})
     # `description` is a teaser, whose length is not the article's.
     body: unless_teaser(html_text(${content:encoded}))
     published_at: coalesce(mail_time(${pubDate}), ${dc:date})
+  skipped:
+    password-protected: contains(${content:encoded}, 'action=postpass')
 
 - name: headsmith
   table: articles
   skipped:
     not published: >-
       regexp_full_match(lower(text_of(${status|post_status})),
-      '(auto-)?draft|pending|private|future|scheduled|trash|deleted|unpublished')
+      '(auto-)?draft|pending|private|future|scheduled|trash|deleted|unpublished|inherit')
     password-protected: value_of(${password|post_password}) IS NOT NULL
 
 # Clicks
@@ -135,7 +141,8 @@
       coalesce(epoch_us(try_strptime(request.time, '%d/%b/%Y:%H:%M:%S %z'))::VARCHAR, request.time)
     # Behind a proxy, every request comes from the proxy's address.
     session_id: coalesce(nullif(request.forwarded_for, ''), request.address) || ' ' || request.agent
-    url: regexp_replace(request.target, '^/+', '/')
+    # Servers log a byte outside ASCII as \xC3.
+    url: replace(regexp_replace(request.target, '^/+', '/'), '\x', '%')
     user_agent: request.agent
   skipped:
     not a request: coalesce(request.status, '') = ''
@@ -169,9 +176,17 @@
   computed:
     period_start: coalesce(${Date}, days[1])
     period_end: coalesce(${Date}, days[2])
+  # What a report is broken down by stands to the left of its figures.
+  event: ${<Views}
   extra: {users: COUNT, seconds_per_user: SECONDS}
   derived:
     mean_read_seconds: seconds_per_user * users / nullif(clicks, 0)
+  refused:
+    ? |-
+      the page is listed again with other figures, as in a report that compares dates or audiences.
+      Remove the comparison, and export the report again.
+    : >-
+      clicks <> first(clicks) OVER (PARTITION BY event, url, headline, period_start ORDER BY position)
 
 - name: matomo
   table: totals
@@ -185,11 +200,13 @@
       coalesce(value_of(${url|metadata_url|Metadata: url}),
       CASE WHEN regexp_full_match(text_of(${label}), '/.*|\S+/\S+')
       THEN regexp_replace(text_of(${label}), '^/?(.*?)(/index)?$', '/\1') END)
+    days: regexp_extract_all(${date}, '\d{4}-\d\d-\d\d')
+    whole_month: try_cast(regexp_extract(${date}, '^\d{4}-\d\d$') || '-01' AS DATE)
   computed:
     url: address
     headline: if(address IS NULL, html_text(${label}), NULL)
-    period_start: ${date}
-    period_end: ${date}
+    period_start: coalesce(days[1], whole_month::VARCHAR, ${date})
+    period_end: coalesce(days[-1], last_day(whole_month)::VARCHAR, ${date})
   extra: {seconds: SECONDS, average: SECONDS}
   derived:
     mean_read_seconds: coalesce(seconds / nullif(clicks, 0), average)
@@ -261,9 +278,13 @@
 
 - name: bluesky
   table: posts
-  signature: [post]
+  suffixes: [.json, .jsonl, .ndjson, .parquet]
+  signature: [post|record, post|uri]
   parts:
-    post: try_cast(${post} AS JSON)
+    # A feed wraps each post, and a search does not.
+    post: >-
+      coalesce(try_cast(${post} AS JSON), json_object('uri', ${uri}, 'record', ${record}::JSON,
+      'embed', ${embed}::JSON, 'repostCount', ${repostCount}, 'likeCount', ${likeCount}))
     words: post ->> '$.record.text'
     card: coalesce(post -> '$.embed.external', post -> '$.embed.media.external')
     links: >-

@@ -77,7 +77,7 @@ def import_files(
 
 
 def _our_spelling(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
-    headings = {fold(column.heading): column.heading for column in table.columns}
+    headings = {fold(heading): heading for heading in table.headings}
     for ours in columns:
         if fold(ours) not in headings:
             raise HeadsmithError(

@@ -60,7 +60,7 @@ CAUSES = (
     ),
     Cause(
         "It names articles by id, and the articles have none. Import them with their article_id.",
-        "article_id IS NOT NULL "
+        "article_id NOT LIKE '% %' "
         "AND NOT EXISTS (FROM numbered WHERE article_id IS DISTINCT FROM url)",
         "headsmith import articles FILE",
     ),
@@ -125,8 +125,11 @@ def involving(table: str, data: Path) -> list[Match]:
 
 def _match(connection: Connection, table: str) -> Match | None:
     has = {column.name for column in TABLES[table].columns}
+    # A log keeps a headline in place of an id. One word, such as "sport", is taken for an id.
+    headline = r"nullif(article_id, regexp_extract(article_id, '[\w-]*'))"
+    lacking = {"headline": headline} if table == "clicks" else {}
     names = ", ".join(
-        name if name in has else f"NULL::VARCHAR AS {name}"
+        name if name in has else f"{lacking.get(name, 'NULL::VARCHAR')} AS {name}"
         for name in ("article_id", "url", "headline", "text")
     )
     mentions = f"SELECT {names}, count(*) AS rows FROM {table} GROUP BY ALL"

@@ -48,7 +48,7 @@ def read_rows(connection: Connection, table: Table, path: Path, options: Options
     It has the table's columns, `position` in the sheet, and `event`: a hash that a row shares with
     its own repeats, and not with other rows of its key.
     """
-    expected = [column.heading for column in table.columns] + list(options.columns.values())
+    expected = [*table.headings, *options.columns.values()]
     expected += [heading for format in options.formats for heading in format.headings]
     patterns = [format.line for format in options.formats if format.line]
     with open_sheet(connection, path, expected, patterns) as sheet:
@@ -108,7 +108,7 @@ def _recognise(sheet: Sheet, candidates: Sequence[Format]) -> Format:
 def _match(table: Table, sheet: Sheet, format: Format, options: Options) -> dict[str, str]:
     """SQL for the text under each of our headings that the sheet has."""
     named = options.columns
-    theirs = {c.heading: c.heading for c in table.columns if c.heading not in format.computed}
+    theirs = {heading: heading for heading in table.headings if heading not in format.computed}
     found = {ours: first_of(names, sheet) for ours, names in (theirs | format.columns).items()}
     found |= {ours: sheet.find(heading) for ours, heading in named.items()}
     given = {o: f"({over(sheet, sql)})::VARCHAR" for o, sql in format.computed.items()}
@@ -123,6 +123,9 @@ def _match(table: Table, sheet: Sheet, format: Format, options: Options) -> dict
                 [named.get(ours, ours) for ours in group],
                 f"Name it with: {command} --column {group[0]}=NAME",
             )
+    for heading, filled in table.stand_ins.items():
+        if stand_in := given.pop(heading, None):
+            given[filled] = f"coalesce(value_of({given.get(filled, 'NULL')}), {stand_in})"
     return given
 
 

@@ -1,5 +1,6 @@
 """The one pass over a file, which keeps of each cell only what may be stored."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import partial
 
@@ -16,6 +17,9 @@ from headsmith.data.values import READERS, Reader
 
 # A row of a log is short, and any other may hold a whole article.
 LOG_BATCH_ROWS, BATCH_ROWS = 2**18, 2**13
+FIGURE = r"^[\d\s\pZ,:%]*(\.[\d\s\pZ,%]*)?$"  # With two points, it is a date.
+# Numbers under these headings break a report down, and measure nothing.
+CALENDAR = re.compile(r"(?i)date|day|hour|week|month|year|period")
 
 
 def scan(
@@ -88,9 +92,15 @@ def _event(table: Table, sheet: Sheet, format: Format, given: Mapping[str, str])
     if table is not TOTALS:
         return "NULL::BOOLEAN"
     # A report may list a page in several rows: by title, by device, by the spelling of its URL.
-    if format.name != formats.OURS:
-        return f"hash({', '.join(f'c{i}' for i in range(len(sheet.headings)))})"
-    return f"hash({given.get('url', 'NULL')})"
+    cells = [f"c{i}::VARCHAR" for i in range(len(sheet.headings))]
+    if format.name == formats.OURS:
+        # Rows that differ only in our columns, or in other figures, are a total and its correction.
+        cells = [given.get("url", "NULL")] + [
+            cell if CALENDAR.search(heading) else f"regexp_replace({cell}, '{FIGURE}', '')"
+            for cell, heading in zip(cells, sheet.headings, strict=True)
+            if cell not in given.values()
+        ]
+    return f"hash({', '.join(cells)})"
 
 
 def _empty(table: Table, readers: Mapping[str, Reader]) -> dict[str, str]:

@@ -21,6 +21,7 @@ class Kind(Enum):
 
     ID = auto()
     TEXT = auto()
+    HEADLINE = auto()
     PASSAGE = auto()
     URL = auto()
     COUNT = auto()
@@ -73,10 +74,17 @@ class Table:
     """What a corrected row shares with the row it replaces. Rows are stored in this order."""
     may_be_empty: tuple[str, ...] = ()
     """Required headings under which a row needs no value."""
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """Headings that have no column of their own, to the heading whose empty cells they fill."""
     dropped: Mapping[str, str] = field(default_factory=dict)
     """Rows that are left out and counted: reason to condition."""
     refused: Mapping[str, str] = field(default_factory=dict)
     """Rows that stop an import: message to condition."""
+
+    @property
+    def headings(self) -> list[str]:
+        """All that a file may give."""
+        return [*(column.heading for column in self.columns), *self.stand_ins]
 
     @property
     def names(self) -> str:
@@ -92,7 +100,7 @@ ARTICLES = Table(
     columns=(
         Column("article_id", Kind.ID, default="url"),
         Column("url", Kind.URL),
-        Column("headline", Kind.TEXT),
+        Column("headline", Kind.HEADLINE),
         Column("published_at", Kind.TIME),
         Column("body", Kind.PASSAGE),
         Column("word_count", Kind.COUNT),
@@ -114,16 +122,18 @@ CLICKS = Table(
         Column("is_bot", Kind.AGENT, given_as="user_agent"),
         Column("is_ping", Kind.FLAG, default="false"),
     ),
-    required=(("timestamp",), ("session_id",), ("article_id", "url")),
+    required=(("timestamp",), ("session_id",), ("article_id", "url", "headline")),
     key=("session", "timestamp", "article_id", "url", "is_ping"),
     may_be_empty=("session_id", "article_id", "url"),
+    # Few logs have one, and a third name for a page would slow all the others.
+    stand_ins={"headline": "article_id"},
 )
 TOTALS = Table(
     "totals",
     columns=(
         Column("article_id", Kind.ID),
         Column("url", Kind.URL),
-        Column("headline", Kind.TEXT),
+        Column("headline", Kind.HEADLINE),
         Column("clicks", Kind.COUNT),
         Column("impressions", Kind.COUNT),
         Column("mean_read_seconds", Kind.SECONDS),
@@ -144,7 +154,7 @@ TESTS = Table(
     "tests",
     columns=(
         Column("test_id", Kind.ID),
-        Column("headline", Kind.TEXT),
+        Column("headline", Kind.HEADLINE),
         Column("impressions", Kind.COUNT),
         Column("clicks", Kind.COUNT),
         Column("started_at", Kind.TIME),
@@ -162,8 +172,8 @@ PREFERENCES = Table(
     "preferences",
     columns=(
         Column("test_id", Kind.ID),
-        Column("winner", Kind.TEXT),
-        Column("loser", Kind.TEXT),
+        Column("winner", Kind.HEADLINE),
+        Column("loser", Kind.HEADLINE),
         Column("started_at", Kind.TIME),
     ),
     required=(("test_id",), ("winner",), ("loser",)),
@@ -177,7 +187,7 @@ POSTS = Table(
         Column("text", Kind.TEXT),
         Column("article_id", Kind.ID),
         Column("url", Kind.URL),
-        Column("headline", Kind.TEXT),
+        Column("headline", Kind.HEADLINE),
         Column("reposts", Kind.COUNT),
         Column("likes", Kind.COUNT),
         Column("posted_at", Kind.TIME),

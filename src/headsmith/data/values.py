@@ -33,6 +33,7 @@ CREATE MACRO text_of(v) AS CASE
     THEN nullif(regexp_replace(v, '^[\s\pZ]+|[\s\pZ]+$', '', 'g'), '')
     ELSE nullif(v, '') END;
 CREATE MACRO words_of(v) AS replace(text_of(v), chr(160), ' ');
+CREATE MACRO headline_of(v) AS nfc_normalize(words_of(v));
 CREATE MACRO value_of(v) AS CASE WHEN NOT regexp_full_match(v, '{EMPTY}') THEN text_of(v) END;
 CREATE MACRO as_is(v) AS v;
 CREATE MACRO as_flag(v) AS try_cast(v AS BOOLEAN);
@@ -188,6 +189,7 @@ TIME = Reader(
 READERS = {
     Kind.ID: Reader(plain="as_id", unreadable=ROUNDED),
     Kind.TEXT: Reader(cell="words_of"),
+    Kind.HEADLINE: Reader(cell="headline_of"),
     Kind.PASSAGE: Reader(cell="body_text"),
     Kind.URL: Reader(cell="url_of"),
     Kind.COUNT: Reader(

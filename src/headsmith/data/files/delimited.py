@@ -52,6 +52,9 @@ def open_delimited(
     def place(row: int) -> str:
         below = islice(_records(path, header.separator), header.number, None)
         rows = (r for r in below if "".join(r.cells).strip() and r.cells != header.cells)
+        # A comment or a sum of another width is no row.
+        width = len(header.cells)
+        rows = (r for r in rows if len(r.cells) >= width and not any(r.cells[width:]))
         return f"line {next(islice(rows, row, None)).line}"
 
     connection.execute("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans")
