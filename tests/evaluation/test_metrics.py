@@ -7,6 +7,7 @@ from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
 from headsmith.evaluation import calibration, metrics
+from headsmith.tasks.labels import NO_RIVAL, Labels
 
 
 def cases_of(truth, logits, story=None, rival=-1):
@@ -52,3 +53,12 @@ def test_calibration_never_reverses_scores_and_gives_pairs_no_intercept():
     pairs = cases_of([1, 1, 1, 0], [-1, -2, -1, 2], rival=0)
     line = calibration.fit(pairs, pairs["model"].to_numpy())["clicks"]
     assert (line.slope, line.intercept) == (0, 0)
+
+
+def test_a_lucky_stretch_of_validation_rows_does_not_shift_every_probability():
+    truth = [1.0] * 200 + [0.0] * 400 + [1.0] * 300 + [0.0] * 100
+    rows = pd.DataFrame({"split": ["train"] * 600 + ["validation"] * 400, "representative": True})
+    cases = pd.DataFrame({"axis": "clicks", "row": rows.index, "rival": NO_RIVAL, "truth": truth})
+    labels = Labels(rows.assign(group=rows.index, story=rows.index), cases)
+    line = calibration.on_validation(labels, np.zeros(400))["clicks"]
+    assert line.intercept == pytest.approx(0, abs=0.02)

@@ -29,7 +29,7 @@ def predict(labels: Labels, cases: pd.DataFrame) -> dict[str, Floats]:
     for name, features in _features(labels.rows):
         fits = (linear.weights(features, train, strength) for strength in linear.STRENGTHS)
         scores = min((linear.scores(features, weights) for weights in fits), key=loss)
-        axes = calibration.fit(validation, calibration.of_cases(scores, validation))
+        axes = calibration.on_validation(labels, calibration.of_cases(scores, validation))
         predictions[name] = calibration.apply(axes, cases, calibration.of_cases(scores, cases))
     return predictions
 

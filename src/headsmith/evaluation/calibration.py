@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from headsmith.inference.inputs import Floats
 from headsmith.inference.predictor import Calibration, Predictor
-from headsmith.tasks.labels import NO_RIVAL
+from headsmith.tasks.labels import NO_RIVAL, Labels
 
 
 def predict(predictor: Predictor, rows: pd.DataFrame, cases: pd.DataFrame) -> Floats:
@@ -34,6 +34,26 @@ def fit(cases: pd.DataFrame, logits: Floats, outcome: str = "truth") -> dict[str
     return {
         str(axis): _platt(logits[positions], cases[outcome].to_numpy()[positions], paired)
         for axis, positions in cases.groupby("axis").indices.items()
+    }
+
+
+def on_validation(labels: Labels, logits: Floats) -> dict[str, Calibration]:
+    """For serving, from the logits of `labels.to_judge("validation")`.
+
+    A few stretches of time may have been good or bad for every story. How often the answer is yes
+    is better known from the training rows, so the intercept is moved to their rate.
+    """
+    cases = labels.to_judge("validation")
+    axes = fit(cases, logits)
+    if (cases["rival"] != NO_RIVAL).any():
+        return axes
+    usual, here = (
+        logit(some.groupby("axis")["truth"].mean().clip(0.01, 0.99))
+        for some in (pd.concat([labels.of("train"), cases]), cases)
+    )
+    return {
+        axis: Calibration(slope=line.slope, intercept=line.intercept + usual[axis] - here[axis])
+        for axis, line in axes.items()
     }
 
 

@@ -57,7 +57,7 @@ def export(task: Task, labels: Labels, fitted: Fitted, folder: Path) -> dict[str
     logits = calibration.predict(predictor, labels.rows, cases)
     trial, logits = quicken(task, labels, inputs, folder, logits)
 
-    axes = calibration.fit(cases, logits)
+    axes = calibration.on_validation(labels, logits)
     graph = (fingerprints.of_file(folder / name) for name in (ENCODER, HEAD, "tokenizer.json"))
     card.model_copy(update={"id": fingerprints.of_text(*graph, repr(axes)), "axes": axes}).write(
         folder
