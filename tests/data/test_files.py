@@ -74,6 +74,7 @@ FAULTS = {
     "damaged.parquet": (PARQUET[:4] + b"x" * 40 + PARQUET[44:], "can't be read"),
     "entities.xml": (BOMB, "(uses XML entities|not valid XML)"),
     "deep.xml": ("<a>" * 5000, "not valid XML"),
+    "tags.csv": ("url,headline,body\n/a,A," + "<div></p>" * 100_000, "30,000 HTML tags"),
     "page.xml": ("<html/>", "no item or entry"),
     "lines.csv.gz": (gzip.compress(CLEAN.encode() + b"\n" * 21 * 2**20), "over 250 times"),
     "numbers.json": ("[1, 2]", "not an object"),

@@ -20,6 +20,9 @@ BLOCKS = (
     *(f"h{level}" for level in range(1, 7)),
 )
 BREAK = "\u2029"
+# The parser searches all open tags for each stray end tag, so its time grows with their product.
+MAX_TAGS = 30_000
+TOO_MANY_TAGS = f"has a text with more than {MAX_TAGS:,} HTML tags"
 BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
@@ -34,6 +37,8 @@ def html_text(text: str) -> str:
 
 
 def _paragraphs(markup: str) -> str:
+    if markup.count("<") > MAX_TAGS:
+        raise ValueError(TOO_MANY_TAGS)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Story())
     text = etree.fromstring(f"<div>{markup}".encode(), parser)
     paragraphs = (" ".join(part.split()) for part in text.split(BREAK))

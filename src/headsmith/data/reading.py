@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from headsmith.data import formats
+from headsmith.data import formats, markup
 from headsmith.data.files import open_sheet
 from headsmith.data.files.sheets import Sheet, shorten
 from headsmith.data.formats import Format, first_of, over
@@ -57,7 +57,9 @@ def read_rows(connection: Connection, table: Table, path: Path, options: Options
         given = _match(table, sheet, format, options)
         try:
             skipped = scan(connection, table, sheet, format, columns, given)
-        except (duckdb.ConversionException, duckdb.InvalidInputException):
+        except (duckdb.ConversionException, duckdb.InvalidInputException) as error:
+            if markup.TOO_MANY_TAGS in str(error):
+                raise HeadsmithError(f"{path} {markup.TOO_MANY_TAGS}.\nRemove that row.") from None
             if format.name == formats.OURS:
                 raise
             raise HeadsmithError(

@@ -66,7 +66,7 @@ def in_folds(labels: Labels, params: SplitParams, count: int) -> list[Labels]:
     """For cross-validation: each story is tested in one of these, and stays whole in all."""
     labels = replace(labels, rows=labels.rows.drop(columns=["story", "split"]))
     groups = _groups(labels, params.seed)
-    fold = groups["lot"].rank(method="dense") % count
+    fold = pd.Series(pd.factorize(groups["lot"], sort=True)[0] + 1, groups.index) % count
     folds = []
     for test in (fold == number for number in range(count)):
         wanted = _count((~test).sum(), params.validation_share, params.max_groups)
