@@ -15,7 +15,7 @@ from pathlib import Path
 import pandas as pd
 
 import judges
-import public
+import public_sets
 import scoreboard
 from driving import headsmith, stopwatch
 from headsmith import steps, telemetry
@@ -37,7 +37,7 @@ RELEASED = {
 def through_the_gate(name, data, root):
     task, judge = RELEASED[name]
     with stopwatch() as took:
-        verdict = public.release(root, task)
+        verdict = public_sets.release(root, task)
     lineage = headsmith(root, "releases", "show")["lineage"][task]
     return judge(data, root) | {
         **took,
@@ -72,17 +72,17 @@ def measure(name, profile, seed, data, folder, overrides):
     overrides = [f"train.profile={profile}", *overrides]
     if name in RELEASED:
         settings = [f"train.seed={seed}", *overrides]
-        root = public.workspace(name, data, folder / f"{name}-{profile}-{seed}", settings)
+        root = public_sets.workspace(name, data, folder / f"{name}-{profile}-{seed}", settings)
         return through_the_gate(name, data, root)
     # The seeds share a workspace, and so its sentence vectors. Four searches would take too long.
     settings = ["tune.trials=0", *overrides]
-    return in_folds(public.workspace(name, data, folder / f"{name}-{profile}", settings), seed)
+    return in_folds(public_sets.workspace(name, data, folder / f"{name}-{profile}", settings), seed)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=public.TABLES, action="append")
+    parser.add_argument("--only", choices=public_sets.TABLES, action="append")
     parser.add_argument("--profile", choices=SEEDS, action="append")
     parser.add_argument("--seed", type=int, action="append")
     parser.add_argument("--set", action="append", default=[], dest="overrides")
@@ -95,7 +95,7 @@ def main():
         runs = [
             (name, profile, seed)
             for profile in given.profile or SEEDS
-            for name in given.only or public.TABLES
+            for name in given.only or public_sets.TABLES
             for seed in given.seed or SEEDS[profile]
         ]
         results = []

@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 
 import history
 import paper_bert
-import public
+import public_sets
 from driving import COMMAND
 from headsmith import load, telemetry
 from judges import CNN_TEST_FROM
@@ -87,7 +87,7 @@ def main():
     headlines = list(dict.fromkeys([*posts["headline"], *others]))[:HEADLINES]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        root = public.released("cnn", "effectiveness", data, (given.keep or scratch).resolve())
+        root = public_sets.released("cnn", "effectiveness", data, (given.keep or scratch).resolve())
         print(
             json.dumps({"in_a_process": in_a_process(root, posts, headlines, scratch)}), flush=True
         )

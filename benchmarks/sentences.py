@@ -12,7 +12,7 @@ import pandas as pd
 from rouge_score.rouge_scorer import RougeScorer
 from sklearn.metrics import roc_auc_score
 
-import public
+import public_sets
 from driving import headsmith
 from headsmith import load
 from headsmith.inference import prose
@@ -27,8 +27,8 @@ def posts_alone(data, scratch):
     """No mark is imported. They judge the labels, and the model on articles that it never saw."""
     files = {table: f"usatoday-cnn/{table}.jsonl.gz" for table in ("articles", "posts")}
     headsmith(scratch, "init", workspace := scratch / "posts")
-    public.fill(workspace, data, files)
-    verdict = public.release(workspace, "key_sentences")
+    public_sets.fill(workspace, data, files)
+    verdict = public_sets.release(workspace, "key_sentences")
     counts = headsmith(workspace, "label", "--task", "key_sentences", "--output", "labels.parquet")
     headsmith(
         workspace,
@@ -66,14 +66,14 @@ def studies(data, scratch):
     """The key-sentence paper's model beside Headsmith's."""
     found = {}
     for name in ("spoiling", "usatoday-cnn"):
-        root = public.workspace(name, data, scratch / name, ["tune.trials=0"])
+        root = public_sets.workspace(name, data, scratch / name, ["tune.trials=0"])
         found[name] = headsmith(root, "study", "key-sentences")["models"]
     return found
 
 
 def suggestions(data, kept):
     """From models trained on the other sets. Prints the top one for 30 articles, to be read."""
-    workspace = public.writer(data, kept)
+    workspace = public_sets.writer(data, kept)
     news = pd.read_csv(data / "wikinews/en.csv.gz").dropna(subset=["title", "text"])
     answering, rouge = (
         load(workspace),

@@ -19,7 +19,7 @@ import numpy as np
 import psutil
 
 import history
-import public
+import public_sets
 from driving import SERVICE, ask, bento
 from headsmith import load
 
@@ -131,7 +131,7 @@ def main():
     posts = history.posts(arguments.data)
     with tempfile.TemporaryDirectory() as scratch:
         kept = (arguments.keep or Path(scratch)).resolve()
-        workspace = public.released("cnn", "effectiveness", arguments.data.resolve(), kept)
+        workspace = public_sets.released("cnn", "effectiveness", arguments.data.resolve(), kept)
         settings = {
             "HEADSMITH_MODELS": load(workspace).folder,
             "HEADSMITH_LOG": Path(scratch, "log"),

@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 
 from driving import headsmith
 from judges import CNN_TEST_FROM
-from public import TABLES
+from public_sets import TABLES
 
 
 def cnn(workspace, data):

@@ -16,7 +16,7 @@ from subprocess import DEVNULL, run
 
 import pandas as pd
 
-import public
+import public_sets
 from driving import COMMAND, ask, post, served
 from headsmith import load
 from headsmith.data.simulator import Newsroom, desk
@@ -90,10 +90,10 @@ def every_answer(times, data, scratch, kept):
     bodies = list(pd.read_csv(data / "wikinews/en.csv.gz")["text"].dropna())[::-1]
     short = "headline", {size: headlines[:count] for size, count in HEADLINES.items()}
     long = "body", {size: bodies[:count] for size, count in ARTICLES.items()}
-    writer = public.writer(data, kept)
+    writer = public_sets.writer(data, kept)
     for operation, (root, texts) in {
-        "score": (public.released("cnn", "effectiveness", data, kept), short),
-        "rank": (public.released("upworthy", "ranking", data, kept), short),
+        "score": (public_sets.released("cnn", "effectiveness", data, kept), short),
+        "rank": (public_sets.released("upworthy", "ranking", data, kept), short),
         "key-sentences": (writer, long),
         "suggest": (writer, long),
     }.items():

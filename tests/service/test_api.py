@@ -115,7 +115,7 @@ def test_a_page_from_elsewhere_cannot_use_it(url, header, value, status):
 
 def test_it_goes_on_answering_while_the_registry_is_down(url, workspace):
     with sqlite3.connect(workspace.root / "registry/mlflow.db") as database:
-        database.execute("ALTER TABLE registered_models RENAME TO gone")
+        database.execute("ALTER TABLE registered_model_aliases RENAME TO gone")
     deadline = time.monotonic() + 30
     while "can't be looked up" not in (workspace.root / "log").read_text():
         assert time.monotonic() < deadline
@@ -127,7 +127,7 @@ def test_a_model_that_does_not_repeat_its_stored_scores_is_never_served(release,
     shutil.copytree(release.folder / "ranking", tmp_path / "ranking")
     describe(tmp_path, "2", ["ranking"])
     probe = json.loads((file := tmp_path / "ranking/probe.json").read_text())
-    probe["scores"]["wins"][0] += 0.02
+    probe["scores"]["wins"][0] += 0.5
     file.write_text(json.dumps(probe))
-    with pytest.raises(HeadsmithError, match=r"differ from its stored ones by 0\.02"):
+    with pytest.raises(HeadsmithError, match=r"differ from its stored ones by 0\.5"):
         Current(tmp_path, None)

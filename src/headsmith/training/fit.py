@@ -59,6 +59,7 @@ def fit(
     checkpoint: str | None = None,
 ) -> Fitted:
     """`checkpoint` is a path or URL, unique to these inputs, where a killed fit picks up again."""
+    hardware.limit_kernel_caches()
     chosen = {"accelerator": hardware.accelerator(params), "precision": hardware.precision(params)}
     resolved = with_defaults(task, params).model_copy(update=chosen)
     fitted = _fit(task, labels, resolved, title, referee, checkpoint)

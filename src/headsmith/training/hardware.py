@@ -1,5 +1,7 @@
 """The device and precision that this machine does best."""
 
+import os
+
 import torch
 
 from headsmith.errors import HeadsmithError
@@ -30,3 +32,9 @@ def precision(params: TrainParams) -> str:
         case "cpu" if any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16"))):
             return "bf16-mixed"
     return "32-true"
+
+
+def limit_kernel_caches() -> None:
+    """oneDNN keeps a kernel for each shape of batch. Its default of 1,024 takes gigabytes."""
+    for name in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "64")
