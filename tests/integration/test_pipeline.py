@@ -69,7 +69,9 @@ def test_unpushed_data_is_caught_before_submission(workspace):
     assert remote.resolve(url).data == first
     assert Params.parse(remote.resolve(url).params) == Params.read(workspace.params)
 
-    (workspace.root / "more.csv").write_text("test_id,headline,impressions,clicks\nsim-x,A,9,1\n")
+    (workspace.root / "more.csv").write_text(
+        "test_id,headline,impressions,clicks\nsim-9-20250101-t1,A,9,1\n"
+    )
     headsmith(workspace, "import", "tests", "more.csv")
     refusal = headsmith(workspace, *kubeflow, fails=True).stderr
     assert refusal == "The remote lacks this version of tests.\nPublish it with: headsmith push\n"

@@ -37,3 +37,9 @@ def test_a_long_drift_outweighs_the_past_and_calibrates_the_model():
     }
     assert set(rows["split"][:1000]) == {"train"}
     assert rows["weight"][:1000].sum() == pytest.approx(525 / 2)
+
+
+def test_after_a_short_drift_older_rows_only_fill_validation_up():
+    rows = split(700, 500)
+    validating = rows.index[rows["split"] == "validation"]
+    assert ((validating < 700).sum(), (validating >= 700).sum()) == (20, 80)

@@ -44,10 +44,12 @@ def by_time(labels: Labels, params: SplitParams) -> Labels:
     if len(pool) * params.validation_share < MIN_GROUPS:
         pool = rest
     count = _count(len(pool), params.validation_share, params.max_groups)
-    since = pool[drifted[pool.index]]
-    if (spare := int(len(since) * DRIFTED_VALIDATION_SHARE)) >= DRIFTED_VALIDATION_GROUPS:
-        pool, count = since, min(count, spare)
-    validation = _stretches(groups, pool, count, params.seed)
+    since, before = pool[drifted[pool.index]], pool[~drifted[pool.index]]
+    # Rows from before a drift would hold it against a model that it has learned the new taste.
+    new = min(count, int(len(since) * DRIFTED_VALIDATION_SHARE))
+    old = max(0, min(count, DRIFTED_VALIDATION_GROUPS) - new) if len(since) else count
+    validation = _stretches(groups, since, new, params.seed)
+    validation |= _stretches(groups, before, old, params.seed)
     # An earlier outing of a tested story would give the answer away, so it is in no split.
     train = groups.index.to_series().isin(rest.index)
     labels = _assign(labels, groups, test, validation, train, notes)
