@@ -71,5 +71,5 @@ class Encoder:
 
 
 def head(vectors, truth):
-    network = MLPClassifier((256,), "tanh", early_stopping=True, random_state=0)
+    network = MLPClassifier((256,), "tanh", alpha=3, early_stopping=True, random_state=0)
     return make_pipeline(StandardScaler(), network).fit(vectors, truth)

@@ -57,7 +57,7 @@ class Inputs:
     To be scored, rows are cut into sections for the head, and those into batches for the encoder.
     """
 
-    batch_size = 16
+    batch_size = 32
 
     def __init__(
         self,

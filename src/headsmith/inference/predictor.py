@@ -64,7 +64,6 @@ class Predictor:
         self.card, self._probe = Card.read(folder), folder / "probe.json"
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._encoder, self._head = (runtime.session(folder / name) for name in (ENCODER, HEAD))
-        # One batch is too small to keep several cores busy.
         self._pool = ThreadPoolExecutor(runtime.cores())
 
     def scores(self, rows: Columns) -> dict[str, Floats]:

@@ -9,13 +9,13 @@ import onnxruntime
 
 
 def session(graph: Path | bytes) -> onnxruntime.InferenceSession:
+    """It runs on its caller's thread alone. Cores that each take a batch get more done."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = cores()
-    # An idle thread that spins takes its core from whatever is preparing the next batch.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # On an x86 CPU without VNNI, products of signed 8-bit weights would overflow.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    options.intra_op_num_threads = 1
+    if not _has_vnni():
+        # Other x86 CPUs overflow on signed 8-bit weights. This avoids them, at some cost in speed.
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(
         graph,
         options,
@@ -27,6 +27,12 @@ def session(graph: Path | bytes) -> onnxruntime.InferenceSession:
 
 @cache
 def cores() -> int:
-    """Left to itself, ONNX Runtime takes all the machine's, whatever a container may use."""
+    """Within a container's limit, if there is one."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return (asked.isdigit() and int(asked)) or int(joblib.cpu_count(only_physical_cores=True))
+
+
+@cache
+def _has_vnni() -> bool:
+    facts = Path("/proc/cpuinfo")
+    return facts.exists() and "_vnni" in facts.read_text()

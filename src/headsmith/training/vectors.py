@@ -46,7 +46,6 @@ def _encode(
     texts: list[str], encoder: PreTrainedModel, tokenizer: Tokenizer, params: TrainParams
 ) -> Floats:
     inputs = Inputs({"headline": texts}, tokenizer, ())
-    inputs.batch_size = 64
     vectors = np.empty((len(texts), encoder.config.hidden_size), np.float32)
     device, done = params.accelerator, 0
     torch.nn.Module.to(encoder, device)
