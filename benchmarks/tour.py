@@ -27,6 +27,7 @@ NEWSROOMS = {
     "large": {"articles": 12_000, "clicks": 3_000_000, "tests": 6_000, "promoted": 1_500},
 }
 HEADLINES, ARTICLES = {"small": 1, "large": 10_000}, {"small": 1, "large": 100}
+LONGEST_OVER_HTTP = 100_000
 SLIGHT = ("train.layers=1", "train.epochs=1", "tune.trials=0")
 STEPS = ("prepare", "label", "tune", "train", "evaluate", "drift")
 
@@ -87,7 +88,8 @@ def answers(times, operation, root, column, texts, scratch):
 def every_answer(times, data, scratch, kept):
     simulated = desk.articles(Newsroom(seed=7, articles=max(HEADLINES.values())))
     headlines = [article["headline"] for article in simulated]
-    bodies = list(pd.read_csv(data / "wikinews/en.csv.gz")["text"].dropna())[::-1]
+    news = pd.read_csv(data / "wikinews/en.csv.gz")["text"].dropna()[::-1]
+    bodies = [body for body in news if len(body) <= LONGEST_OVER_HTTP]
     short = "headline", {size: headlines[:count] for size, count in HEADLINES.items()}
     long = "body", {size: bodies[:count] for size, count in ARTICLES.items()}
     writer = public_sets.writer(data, kept)
