@@ -40,3 +40,13 @@ def test_story_ids_and_fragment_routes_keep_articles_apart():
 
 def test_a_reader_named_in_the_path_or_a_login_is_removed():
     assert normalise("/unsubscribe/ann%40example.com/daily?login=ann") == "/unsubscribe/@/daily"
+
+
+@pytest.mark.parametrize("name", ["s", "q", "search", "Query", "search_term", "keywords"])
+def test_what_a_reader_searched_for_is_removed(name):
+    assert normalise(f"/find?{name}=ann+smith+divorce&page=2") == "/find?page=2"
+
+
+@pytest.mark.parametrize("url", ["/?s=123", "/index.php?q=node%2F123", "/?q=news%2Frents-rise"])
+def test_a_search_parameter_that_names_a_story_is_kept(url):
+    assert normalise(url) == url

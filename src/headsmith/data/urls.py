@@ -21,9 +21,14 @@ PERSONAL = r"""
     | session | [su]id | ip | login | (first|last|full)[-_]?name
     | (user|visitor|client|subscriber|customer|member|reader|device)[-_]?(id|name)? | phone | gift
 """
-UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}", re.IGNORECASE | re.VERBOSE)
+SEARCH = r"""
+    [sq] | (site[-_]?)?search([-_]?(terms?|query|text|string|words?|for))? | query(ly)?
+    | term | keywords? | kw
+"""
+UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}|{SEARCH}", re.IGNORECASE | re.VERBOSE)
 # With a short number these name a story. A session's or a client's id is far longer.
-STORY_ID = re.compile(r"[sc]id=\d{1,8}", re.IGNORECASE)
+# Drupal puts a story's path in `q`.
+STORY_ID = re.compile(r"(s|[sc]id)=\d{1,8}|q=[a-z][\w-]*/[\w/-]+", re.IGNORECASE)
 EMAIL_IN_PATH = re.compile(
     r"(?<=/)[^/@]+@[\w.-]+\.(?!html?\b|php\b)[a-z]{2,}(?=/|$)", re.IGNORECASE
 )
