@@ -17,8 +17,6 @@ from headsmith.inference.answers import RANK_FIELDS, SCORE_FIELDS
 if TYPE_CHECKING:
     import pandas as pd
 
-    from headsmith.inference.release import Release
-
 app = typer.Typer()
 
 Headlines = Annotated[list[str] | None, Argument(metavar="[HEADLINE]...")]
@@ -30,6 +28,7 @@ Results = list[dict[str, Any]]
 Ask = Callable[[list[str], list[Any]], Results]
 
 SHOWN = ("headline", "class", "p_clicks", "p_reading", *RANK_FIELDS, "warnings")
+HOLD_LISTS = (".json", ".jsonl", ".parquet")
 
 
 @app.command()
@@ -44,22 +43,13 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Will each headline be clicked, and read?"""
-
     answering = loaded(release, overrides)
 
     def ask(texts: list[str], given: list[Any]) -> Results:
         return answering.score(texts, [value or access for value in given], text_of(body))
 
-    _answer(
-        answering,
-        ask,
-        "access",
-        _with_warnings(SCORE_FIELDS, body),
-        headlines,
-        input_,
-        output,
-        as_json,
-    )
+    fields = _with_warnings(SCORE_FIELDS, body)
+    _answer(answering.name, ask, "access", fields, headlines, input_, output, as_json)
 
 
 @app.command()
@@ -75,16 +65,8 @@ def rank(
     """Which wording of a story wins? In a table, they compete within each test_id."""
     answering = loaded(release, overrides)
     ask = partial(answering.rank, body=text_of(body))
-    _answer(
-        answering,
-        ask,
-        "test_id",
-        _with_warnings(RANK_FIELDS, body),
-        headlines,
-        input_,
-        output,
-        as_json,
-    )
+    fields = _with_warnings(RANK_FIELDS, body)
+    _answer(answering.name, ask, "test_id", fields, headlines, input_, output, as_json)
 
 
 def _with_warnings(fields: Sequence[str], body: Path | None) -> list[str]:
@@ -92,7 +74,7 @@ def _with_warnings(fields: Sequence[str], body: Path | None) -> list[str]:
 
 
 def _answer(
-    release: "Release",
+    release: str,
     ask: Ask,
     beside: str,
     fields: Sequence[str],
@@ -104,6 +86,9 @@ def _answer(
     """Put the question to arguments or to a table, whose optional column `beside` goes along."""
     if bool(headlines) == bool(input_):
         raise HeadsmithError("Give either headlines or --input TABLE.")
+    if input_ and ".xlsx" in input_.name.lower():
+        # Its other sheets and its formulas would be lost. A plain table can be answered in place.
+        refuse_to_replace(input_, output)
     if headlines and not output:
         results = ask(headlines, [None] * len(headlines))
     else:
@@ -118,22 +103,26 @@ def _answer(
         )
         frame = _with_answers(frame, ask, beside, [*fields, "release"])
         if output:
-            write(frame, output, release.name, as_json)
+            write(frame, output, release, as_json)
             return
         results = json.loads(frame.to_json(orient="records", date_format="iso"))
 
     if as_json:
-        printing.document({"release": release.name, "results": results})
+        printing.document({"release": release, "results": results})
     else:
         printing.table(results, [name for name in SHOWN if name in ("headline", *fields)])
 
 
+def refuse_to_replace(source: Path | None, output: Path | None) -> None:
+    if source and output and source.exists() and output.exists() and output.samefile(source):
+        raise HeadsmithError(f"The answers would replace the input, {output}.\nName another file.")
+
+
 def write(frame: "pd.DataFrame", output: Path, release: str, as_json: bool) -> None:
     from headsmith.data import frames
+    from headsmith.data.files import streams
 
-    if "warnings" in frame and not any(
-        s in output.suffixes for s in (".json", ".jsonl", ".parquet")
-    ):
+    if "warnings" in frame and streams.suffix(output) not in HOLD_LISTS:
         frame = frame.assign(warnings=frame["warnings"].map(" ".join, na_action="ignore"))
     frames.write_frame(frame, output)
     if as_json:
@@ -143,7 +132,7 @@ def write(frame: "pd.DataFrame", output: Path, release: str, as_json: bool) -> N
 
 
 def _with_answers(
-    frame: "pd.DataFrame", ask: Callable[..., Results], beside: str, fields: list[str]
+    frame: "pd.DataFrame", ask: Ask, beside: str, fields: list[str]
 ) -> "pd.DataFrame":
     """Every row stays. One with no headline gets no answer."""
     import pandas as pd

@@ -67,10 +67,7 @@ def _articles(
     """Each one's id and text. Where there is no id, its number stands in."""
     if sum(map(bool, (bodies, body, input_))) != 1:
         raise HeadsmithError("Give one of: an article's text, --body FILE, or --input TABLE.")
-    if output and output.exists() and (source := input_ or body) and output.samefile(source):
-        raise HeadsmithError(
-            f"The answers would replace the articles in {output}.\nName another file."
-        )
+    answers.refuse_to_replace(input_ or body, output)
     if named := next(filter(os.path.isfile, bodies or ()), None):
         raise HeadsmithError(
             f"{named} is a file.\nGive it as --body, or as --input if it is a table."
@@ -79,10 +76,8 @@ def _articles(
         return [(str(n), text) for n, text in enumerate(bodies or [text_of(body) or ""], 1)]
     from headsmith.data import frames
 
-    frame = frames.read_frame(input_, ["body"], ["article_id", "url"]).filter(
-        ["article_id", "url", "body"]
-    )
-    rows = frame.fillna("").to_dict("records")
+    frame = frames.read_frame(input_, ["body"], ["article_id", "url"])
+    rows = frame.filter(["article_id", "url", "body"]).fillna("").to_dict("records")
     found = [
         (r.get("article_id") or r.get("url") or str(n), r["body"]) for n, r in enumerate(rows, 1)
     ]

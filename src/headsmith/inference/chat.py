@@ -22,6 +22,12 @@ DECORATION = regex.compile(
     r"""^\s*(?:\d+[.)]\s+|[-*•]\s+)?[*_]*(?:["“]([^"“”]*)["”]|(.*?))[*_]*\s*$"""
 )
 
+# All that a request, or an answer of any shape, can raise.
+FAULTS = (
+    *(httpx.HTTPError, httpx.InvalidURL),
+    *(AttributeError, LookupError, RecursionError, TypeError, ValueError),
+)
+
 logger = logging.getLogger("bentoml.headsmith")
 
 
@@ -32,25 +38,16 @@ class Chat:
     model: str
 
     def headlines(self, sentences: Sequence[str], count: int, max_characters: int) -> list[str]:
-        """None if it fails, whatever the cause."""
+        """Empty if it fails, whatever the cause."""
+        instruction = INSTRUCTION.format(count=count, characters=max_characters)
         messages = [
-            {
-                "role": "system",
-                "content": INSTRUCTION.format(count=count, characters=max_characters),
-            },
+            {"role": "system", "content": instruction},
             {"role": "user", "content": "\n".join(sentences)},
         ]
         try:
             answer = json.loads(self._post({"model": self.model, "messages": messages}))
             lines = answer["choices"][0]["message"]["content"].splitlines()
-        except (
-            httpx.HTTPError,
-            httpx.InvalidURL,
-            AttributeError,
-            LookupError,
-            TypeError,
-            ValueError,
-        ) as error:
+        except FAULTS as error:
             # Its own message might quote the article.
             cause = (
                 error.response.status_code
@@ -68,10 +65,8 @@ class Chat:
     def _post(self, request: object) -> bytes:
         key = os.environ.get("HEADSMITH_CHAT_KEY")
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        url, deadline = (
-            f"{self.url.rstrip('/')}/chat/completions",
-            time.monotonic() + TIMEOUT_SECONDS,
-        )
+        url = f"{self.url.rstrip('/')}/chat/completions"
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         content = b""
         with httpx.stream(
             "POST", url, json=request, headers=headers, timeout=TIMEOUT_SECONDS

@@ -1,5 +1,6 @@
 """What a release may be asked. No message here quotes a draft."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from headsmith.data.access import ACCESS
@@ -7,6 +8,7 @@ from headsmith.errors import HeadsmithError
 
 MAX_HEADLINE_CHARACTERS = 2000
 MAX_BODY_CHARACTERS = 500_000
+CLOSING_TAG = re.compile(r"</\w+>")
 
 
 def headlines(given: str | Iterable[str]) -> list[str]:
@@ -19,15 +21,19 @@ def headlines(given: str | Iterable[str]) -> list[str]:
 
 def body(given: str) -> str:
     _check_text(given, "The body", MAX_BODY_CHARACTERS, "Send one article at a time.")
-    if given.lstrip().startswith("<") and "</p>" in given:
-        raise HeadsmithError("The body is HTML.\nSend the article's plain text.")
+    if given.lstrip().startswith("<") and CLOSING_TAG.search(given):
+        raise HeadsmithError(
+            "The body is HTML.\n"
+            "Send the article's plain text. For a table, headsmith import articles FILE converts "
+            "it, and --input data/articles.parquet reads the result."
+        )
     return given
 
 
 def access(given: str | Sequence[str | None] | None, texts: Sequence[str]) -> list[str]:
     values = [given] * len(texts) if given is None or isinstance(given, str) else given
     one_each("access", values, texts)
-    spellings = [(value or "").strip().lower() or "free" for value in values]
+    spellings = [str(value or "").strip().lower() or "free" for value in values]
     for number, spelling in enumerate(spellings, start=1):
         if spelling not in ACCESS:
             raise HeadsmithError(
