@@ -18,7 +18,8 @@ def obtain(file: str | None, data: Path, seed: int) -> Any:
         from gensim.models import KeyedVectors, Word2Vec
     except ImportError:
         raise HeadsmithError(
-            "The paper's model needs gensim.\nInstall it with: pip install 'headsmith[word2vec]'"
+            "The paper's model needs gensim.\n"
+            "In Headsmith's checkout, run: pip install '.[word2vec]'"
         ) from None
     if not file:
         # One worker, or each run would give other vectors.
