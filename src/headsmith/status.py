@@ -92,8 +92,7 @@ def _table(connection: sql.Connection, name: str, match: Match | None) -> TableS
 
 def _task(connection: sql.Connection, name: str, held: Mapping[str, TableStatus]) -> TaskStatus:
     if lacking := needs.missing(name, held):
-        reason = f"it needs {', and '.join(' or '.join(choice) for choice in lacking)}"
-        return TaskStatus(False, reason, f"headsmith import {lacking[0][0]} FILE")
+        return TaskStatus(False, needs.describe(lacking), f"headsmith import {lacking[0][0]} FILE")
     used = [table for choice in needs.NEEDS[name] for table in choice if table in held]
     for table in used:
         if (match := held[table].match) and match.fault:
@@ -117,9 +116,8 @@ def _next(
         if table.match and table.match.remedy:
             return table.match.remedy
     if not live:
-        return (
-            "headsmith run" if any(t.can_train for t in tasks.values()) else _nearest(held, tasks)
-        )
+        can_train = any(task.can_train for task in tasks.values())
+        return "headsmith run" if can_train else _nearest(held, tasks)
     changed = (tables.TABLES[name].file(workspace.data).stat().st_mtime for name in held)
     is_behind = max(changed, default=0) > live.created_at.timestamp()
     return "headsmith run" if is_behind else "headsmith serve"

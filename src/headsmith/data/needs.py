@@ -1,6 +1,6 @@
 """Which tables each task learns from. `status` reads this without loading the tasks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 # A task can run when it has at least one table of each tuple.
 NEEDS = {
@@ -19,5 +19,9 @@ def missing(task: str, tables: Collection[str]) -> list[tuple[str, ...]]:
 
 def lacks(task: str, tables: Collection[str]) -> str | None:
     """Why these tables are not enough, if they aren't."""
-    choices = [" or ".join(choice) for choice in missing(task, tables)]
-    return f"it needs {', and '.join(choices)} (see headsmith import)" if choices else None
+    lacking = missing(task, tables)
+    return f"{describe(lacking)} (see headsmith import)" if lacking else None
+
+
+def describe(lacking: Iterable[tuple[str, ...]]) -> str:
+    return f"it needs {', and '.join(' or '.join(choice) for choice in lacking)}"

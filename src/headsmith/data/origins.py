@@ -19,7 +19,11 @@ def check(connection: Connection, data: Path, *, simulated: bool) -> None:
         if (file := table.file(data)).exists():
             sample = f"(FROM {parquet(file)} LIMIT {SAMPLE})"
             if (not simulated) in _origins(connection, table, sample):
-                raise _mixed(data, holds_simulated=not simulated)
+                held, added = ("real", "simulated") if simulated else ("simulated", "real")
+                raise HeadsmithError(
+                    f"{data.parent} holds {held} data, which must not be mixed with {added} rows.\n"
+                    "Make another workspace for them with: headsmith init DIR"
+                )
 
 
 def check_draft(connection: Connection, data: Path, table: Table, draft: Path) -> None:
@@ -34,11 +38,3 @@ def _origins(connection: Connection, table: Table, rows: str) -> set[bool]:
     names = ", ".join(name for name in NAMES if any(c.name == name for c in table.columns))
     query = f"SELECT DISTINCT regexp_matches(coalesce({names}), '^{SIMULATED}') FROM {rows}"
     return {found for (found,) in connection.execute(query).fetchall()} - {None}
-
-
-def _mixed(data: Path, *, holds_simulated: bool) -> HeadsmithError:
-    held, other = ("simulated", "real") if holds_simulated else ("real", "simulated")
-    return HeadsmithError(
-        f"{data.parent} holds {held} data, which must not be mixed with {other} rows.\n"
-        "Make another workspace for them with: headsmith init DIR"
-    )

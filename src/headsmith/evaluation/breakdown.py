@@ -7,9 +7,10 @@ import pandas as pd
 from scipy.special import expit
 from sklearn.metrics import confusion_matrix
 
+from headsmith.data.needs import MIN_GROUPS
 from headsmith.evaluation import calibration, metrics
 from headsmith.tasks import labels
-from headsmith.tasks.labels import MIN_GROUPS, NO_RIVAL
+from headsmith.tasks.labels import NO_RIVAL
 
 MOST_SLICES = 12
 MISTAKES = 5
@@ -63,6 +64,7 @@ def mistakes(test: pd.DataFrame, rows: pd.DataFrame) -> list[dict[str, Any]]:
     wrong = test[test["clear"] & ((test["model"] > 0) != (test["truth"] == 1))]
     losses = calibration.log_losses(wrong["truth"].to_numpy(), wrong["model"].to_numpy())
     worst = wrong.assign(loss=losses).sort_values(["axis", "loss"], ascending=[True, False])
+    worst = worst.drop_duplicates(["axis", "group"]).groupby("axis").head(MISTAKES)
     texts = labels.texts(rows)
     if "word" in rows:
         texts = "“" + texts + "” in: " + rows["sentence"]
@@ -74,8 +76,5 @@ def mistakes(test: pd.DataFrame, rows: pd.DataFrame) -> list[dict[str, Any]]:
             "truth": int(case["truth"]),
             "sureness": expit(abs(case["model"])),
         }
-        for case in worst.drop_duplicates(["axis", "group"])
-        .groupby("axis")
-        .head(MISTAKES)
-        .to_dict("records")
+        for case in worst.to_dict("records")
     ]

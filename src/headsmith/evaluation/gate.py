@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from headsmith.data.needs import MIN_GROUPS
 from headsmith.evaluation import baselines, calibration
 from headsmith.evaluation.metrics import bootstrap
 from headsmith.inference.predictor import Predictor
 from headsmith.params import GateParams
-from headsmith.tasks.labels import MIN_GROUPS, Labels
+from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
 
 CHANCE = 0.5
@@ -28,7 +29,7 @@ class Judgement:
 
     @property
     def reasons(self) -> list[str]:
-        """Why the candidate must not be released. None means it may."""
+        """Why the candidate must not be released. Empty if it may be."""
         return [reason for found in self.objections.values() for reason in found]
 
 

@@ -91,6 +91,10 @@ def with_interval(cases: pd.DataFrame, column: str, metric: str) -> dict[str, fl
     return interval(*bootstrap(cases, column, metric))
 
 
+def all_with_intervals(cases: pd.DataFrame, column: str) -> dict[str, dict[str, float]]:
+    return {metric: with_interval(cases, column, metric) for metric in METRICS}
+
+
 def interval(figure: float, samples: Floats) -> dict[str, float]:
     """The figure and its 95% interval."""
     low, high = np.quantile(samples, [0.025, 0.975]).tolist()

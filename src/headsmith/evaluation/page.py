@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from headsmith import pages
+from headsmith.data.needs import MIN_GROUPS
 from headsmith.evaluation import baselines, breakdown, charts, metrics, quadrants
 from headsmith.evaluation.gate import CHANCE, Judgement
-from headsmith.tasks.labels import MIN_GROUPS, Labels
+from headsmith.tasks.labels import Labels
 from headsmith.tasks.task import Task
 
 PREDICTORS = {
@@ -80,8 +81,7 @@ def _properties(task: Task, rows: pd.DataFrame) -> dict[str, "pd.Series[Any]"]:
 
 def _duel(cases: pd.DataFrame) -> dict[str, Any]:
     return {"groups": cases["group"].nunique()} | {
-        column: {name: metrics.with_interval(cases, column, name) for name in METRICS}
-        for column in ("model", "champion")
+        column: metrics.all_with_intervals(cases, column) for column in ("model", "champion")
     }
 
 

@@ -27,13 +27,8 @@ def describe(labels: Labels, test: pd.DataFrame) -> dict[str, Any]:
     rows = labels.rows
     timed = rows.dropna(subset="read_percentage")
     logged = timed.dropna(subset="timed_share")
-    coverage = {
-        "articles": len(rows),
-        "timed": len(timed),
-        "views": np.average(logged["timed_share"], weights=logged["clicks"])
-        if len(logged)
-        else None,
-    }
+    views = np.average(logged["timed_share"], weights=logged["clicks"]) if len(logged) else None
+    coverage = {"articles": len(rows), "timed": len(timed), "views": views}
     if "reading" not in labels.axes:
         return {"coverage": coverage, "classes": None, "length": None}
     return {

@@ -33,12 +33,7 @@ def figures(task: Task, test: pd.DataFrame) -> dict[str, Any]:
             "cases": len(cases),
             "groups": cases["group"].nunique(),
             "calibration_error": round(metrics.calibration_error(cases, "model"), 4),
-            **{
-                column: {
-                    name: metrics.with_interval(cases, column, name) for name in metrics.METRICS
-                }
-                for column in _predictors(test)
-            },
+            **{column: metrics.all_with_intervals(cases, column) for column in _predictors(test)},
         }
         for name, cases in slices.items()
         if len(cases)

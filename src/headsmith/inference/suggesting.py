@@ -60,9 +60,8 @@ def _compressed(
 ) -> Iterator[dict[str, float]]:
     rows = context.word_rows([sentence["text"] for sentence in sentences])
     starts = np.flatnonzero(np.equal(rows["position"], 0))
-    for sentence, logits in zip(
-        sentences, np.split(tagger.scores(rows)["keep"], starts[1:]), strict=True
-    ):
+    by_sentence = np.split(tagger.scores(rows)["keep"], starts[1:])
+    for sentence, logits in zip(sentences, by_sentence, strict=True):
         yield compressing.headlines(sentence["text"], logits, max_characters)
 
 

@@ -9,7 +9,7 @@ from typing import Self
 import pandas as pd
 
 from headsmith import fingerprints
-from headsmith.data.needs import MIN_GROUPS as MIN_GROUPS
+from headsmith.data.needs import MIN_GROUPS
 
 NO_RIVAL = -1
 

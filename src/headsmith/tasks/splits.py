@@ -9,8 +9,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from headsmith import fingerprints
+from headsmith.data.needs import MIN_GROUPS
 from headsmith.params import SplitParams
-from headsmith.tasks.labels import MIN_GROUPS, Labels, wording
+from headsmith.tasks.labels import Labels, wording
 
 # After drift: the most of its training groups that validation may take, and the fewest it needs.
 DRIFTED_VALIDATION_SHARE, DRIFTED_VALIDATION_GROUPS = 0.25, 100

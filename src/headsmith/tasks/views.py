@@ -152,9 +152,8 @@ def _tally(site: Site, launched: Array, log: pa.Table) -> Tally:
     kind = sum(
         fact * np.int8(flag) for fact, flag in zip(facts, (EARLY, COUNTED, TIMED), strict=True)
     )
-    tally.views += np.bincount(article * KINDS + kind, minlength=tally.views.size).reshape(
-        -1, KINDS
-    )
+    counts = np.bincount(article * KINDS + kind, minlength=tally.views.size)
+    tally.views += counts.reshape(-1, KINDS)
     # An untimed view is NaN, which `fmax` makes nothing.
     share = np.fmax(np.minimum(seconds / site.reading_seconds.take(article), counted), 0)
     np.add.at(tally.read, article, np.rint(share * PARTS).astype(np.int64))

@@ -10,7 +10,6 @@ from headsmith.errors import HeadsmithError
 
 HOUR = 3600
 DAY = 24 * HOUR
-ID_PREFIX = "sim-"
 LEAST = {"seed": 0, "articles": 1, "clicks": 0, "tests": 0, "days": 1, "promoted": 0}
 
 
@@ -55,7 +54,7 @@ class Newsroom:
     @property
     def name(self) -> str:
         """What every id starts with, so that newsrooms can share a workspace."""
-        return f"{ID_PREFIX}{self.seed}-{self.start:%Y%m%d}"
+        return f"sim-{self.seed}-{self.start:%Y%m%d}"
 
     @property
     def site(self) -> str:

@@ -9,10 +9,11 @@ import pandas as pd
 from scipy.special import expit
 from sklearn.metrics import precision_recall_fscore_support
 
+from headsmith.data.needs import MIN_GROUPS
 from headsmith.evaluation import metrics
 from headsmith.inference.answers import CLASSES
 from headsmith.tasks.effectiveness import CLICKS_ONLY
-from headsmith.tasks.labels import MIN_GROUPS, Labels
+from headsmith.tasks.labels import Labels
 
 AVERAGING = (
     "On the two-class tasks, recall, precision and F1 are those of the positive class: many "

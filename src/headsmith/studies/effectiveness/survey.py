@@ -137,13 +137,7 @@ def _answers(sheet: Path, rows: pd.DataFrame, survey: Survey) -> dict[str, str]:
     spellings = {
         fold(spelling): name
         for n, name in enumerate(survey.classes, 1)
-        for spelling in (
-            name,
-            f"{n}",
-            f"{n}.0",
-            f"{n}={name}",
-            f"{n}={name}:{MEANINGS[name]}",
-        )
+        for spelling in (name, f"{n}", f"{n}.0", f"{n}={name}", f"{n}={name}:{MEANINGS[name]}")
     }
     owners = {wording(item.headline): id_ for id_, item in survey.items.items()}
     answers: dict[str, str] = {}

@@ -37,9 +37,8 @@ def of_model(sentences: pd.DataFrame, model: str) -> dict[str, Any]:
 def positions(sentences: pd.DataFrame, model: str) -> list[int]:
     """How often each position is picked, when an article gets as many picks as it has keys."""
     articles = sentences.groupby("group")
-    picked = articles[model].rank(method="first", ascending=False) <= articles["key"].transform(
-        "sum"
-    )
+    keys = articles["key"].transform("sum")
+    picked = articles[model].rank(method="first", ascending=False) <= keys
     places = sentences.loc[picked, "position"].clip(upper=LAST_POSITION - 1)
     return [int(count) for count in np.bincount(places, minlength=LAST_POSITION)]
 
