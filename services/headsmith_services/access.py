@@ -21,6 +21,7 @@ REREAD_SECONDS = 1.0
 # Probes, metrics, and the files of a page that then asks for the key. None holds anyone's text.
 OPEN = re.compile(r"/(|about|desk/[\w.]+|docs\.json|healthz|livez|metrics|readyz)")
 LOCAL_NAME = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNORECASE)
+PROXIES_ADD = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 logger = logging.getLogger("bentoml.headsmith")
 
@@ -88,7 +89,8 @@ def _stranger(scope: Scope, headers: Headers) -> JSONResponse | None:
     host = headers.get("host", "")
     ends = (scope.get(end) or ("",) for end in ("server", "client"))
     # A name other than a local one is a proxy's, or a web page's that has been pointed here.
-    if not all(is_loopback(end[0]) for end in ends) or not LOCAL_NAME.fullmatch(host):
+    proxied = not LOCAL_NAME.fullmatch(host) or any(name in headers for name in PROXIES_ADD)
+    if proxied or not all(is_loopback(end[0]) for end in ends):
         error = f"With no API keys, this answers only its own machine. Start it with {KEYS}."
     elif headers.get("origin", f"http://{host}") != f"http://{host}":
         error = "Pages from other origins may not use this."

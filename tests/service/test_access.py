@@ -33,6 +33,7 @@ def test_without_keys_a_container_answers_only_its_own_machine():
     assert status(guard) == status(guard, origin="http://localhost:3000") == 200
     assert status(guard, client="::1", server="::1", host="[::1]:3000") == 200
     assert status(guard, client="192.0.2.7", server="192.0.2.1") == 403
+    assert status(guard, x_real_ip="192.0.2.7") == 403
     assert status(guard, host="localhost.elsewhere.test") == 403
     assert status(guard, origin="http://localhost:8080") == status(guard, origin="null") == 403
     assert status(guard, "/readyz", client="192.0.2.7") == 200

@@ -88,7 +88,8 @@ def test_another_address_needs_keys(released):
         ("score", {"headlines": [" "]}, 422, "headlines.0: String should not be empty"),
         ("score", {"headlines": ["Embargoed\ud800"]}, 422, "unicode"),
         ("score", {"headlines": ["a"], "access": "Embargoed"}, 422, "Use free or paid"),
-        ("score", {"headlines": ["a" * 1_000_001]}, 413, ""),
+        ("score", {"headlines": ["a" * 1_000_001]}, 413, "Too Large"),
+        ("score", {"headlines": ["a" * 20_000_000]}, 413, "Too Large"),
         ("suggest", {"body": "Embargoed"}, 422, "Release 1 has no compression model"),
     ],
 )
