@@ -10,7 +10,8 @@ import argparse
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
+from itertools import product
 from pathlib import Path
 from subprocess import DEVNULL, run
 
@@ -18,9 +19,11 @@ import pandas as pd
 
 import public_sets
 from driving import COMMAND, ask, post, served
-from headsmith import load
+from headsmith import load, telemetry
 from headsmith.data.simulator import Newsroom, desk
+from headsmith.params import Params
 from headsmith.tasks import TASKS
+from headsmith_pipelines import on_dvc
 
 NEWSROOMS = {
     "small": {"articles": 600, "clicks": 60_000, "tests": 300, "promoted": 150},
@@ -57,13 +60,15 @@ def pipeline(times, size, scratch):
     for table in ("articles", "clicks", "tests", "posts", "compressions"):
         times.command(f"import {table}", size, root, "import", table, *files.glob(f"{table}.*"))
     times.command("status", size, root, "status")
-    for task in TASKS:
-        for step in STEPS:
-            times.command(f"step {step} {task}", size, root, "step", step, task)
+    # As in `run`, the steps share a process, so the first to use a library also loads it.
+    with chdir(root):
+        for task, step in product(TASKS, STEPS):
+            with times.of(f"step {step} {task}", size):
+                on_dvc.stage(step, task, Params.read(root / "params.yaml"))
     # DVC takes the stages as done, which leaves the gate and the release.
     run([COMMAND[0], "-m", "dvc", "commit", "--force", "--quiet"], cwd=root, check=True)
     times.command("run: gate and release", size, root, "run")
-    for words in ("run", "releases list", "releases show", "monitor"):
+    for words in ("run", "releases list", "releases show", "monitor", "prune"):
         times.command(words, size, root, *words.split())
 
 
@@ -108,6 +113,7 @@ def main():
     parser.add_argument("--only", choices=("pipeline", "answers"))
     parser.add_argument("--keep", type=Path, help="where accuracy.py keeps its workspaces")
     given, times = parser.parse_args(), Times()
+    telemetry.switch_off()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         if given.only != "answers":

@@ -18,5 +18,7 @@ COPY src/headsmith /opt/fetch/headsmith
 COPY services/headsmith_services /opt/fetch/headsmith_services
 
 ENV HOME=/tmp BENTOML_DO_NOT_TRACK=True DO_NOT_TRACK=1 PYTHONUNBUFFERED=1
+# Otherwise BentoML restarts a worker that can't load its release for ever, and never exits.
+ENV BENTOML_CONTAINERIZED=true
 USER 10001:10001
 EXPOSE 3000

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from unittest.mock import MagicMock
 
 from headsmith.data import sql, tables
 from headsmith.data.importing import import_files
@@ -9,10 +10,10 @@ from headsmith.workspace import Workspace
 
 
 class Unversioned(Workspace):
-    """Saves the second that a DVC command takes."""
+    """Saves the second that DVC takes."""
 
-    def dvc(self, *arguments):
-        pass
+    def dvc(self, remedy=""):
+        return MagicMock()
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def release_writers(root, encoder):
     with contextlib.chdir(root):
         for task in tasks:
             for stage in ("prepare", "label", "tune", "train", "evaluate", "drift"):
-                on_dvc.stage(stage, task)
+                on_dvc.stage(stage, task, params)
             at = on_dvc.Outputs.of(task)
             steps.gate(task, params, at.labels, at.model, at.reports, at.drift, root / task)
         verdicts = steps.release(params, [root / task for task in tasks])

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from headsmith import telemetry
-from headsmith.errors import HeadsmithError
+from headsmith import errors, telemetry
 
 
 @contextmanager
@@ -22,7 +21,5 @@ def step() -> Iterator[ModuleType]:
             os.environ[name.removeprefix("HEADSMITH_")] = os.environ[name]
     from headsmith import steps
 
-    try:
+    with errors.as_exit():
         yield steps
-    except HeadsmithError as error:
-        raise SystemExit(str(error)) from None

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 
 from headsmith import tasks
-from headsmith.data import remote
+from headsmith.data import remote, storing
 from headsmith.data.versions import DataVersion
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
@@ -35,12 +35,14 @@ def run(
 
 def local_version(workspace: Workspace) -> DataVersion:
     """The workspace's tables, from its own cache if it has them."""
+    storing.check_present(workspace)
     here = all(pointer.with_suffix("").exists() for pointer in workspace.data.glob("*.dvc"))
     return DataVersion.in_cache(workspace.root) if here else remote.pushed(workspace.root)
 
 
 def _on_dvc(workspace: Workspace, params: Params, tasks: Sequence[str]) -> list[Verdict]:
     with workspace.exclusive(), contextlib.chdir(workspace.root):
+        storing.check_present(workspace)
         return on_dvc.run(params, tasks)
 
 

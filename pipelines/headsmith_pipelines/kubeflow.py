@@ -12,11 +12,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 import kfp
 from kfp.client import KF_PIPELINES_SA_TOKEN_ENV, KF_PIPELINES_SA_TOKEN_PATH
 from kfp.client.set_volume_credentials import ServiceAccountTokenVolumeCredentials
 from kfp_server_api import ApiException
+from kfp_server_api.rest import RESTClientObject
 from urllib3.exceptions import HTTPError
 
 from headsmith.errors import HeadsmithError
@@ -25,6 +28,7 @@ from headsmith.progress import say
 
 IN_CLUSTER_HOST = "http://ml-pipeline.kubeflow.svc.cluster.local:8888"
 POLL_SECONDS = 5.0
+REQUEST_SECONDS = 30
 # Long enough for the API server's pod to be replaced.
 PATIENCE_SECONDS = 120.0
 ENDED = ("SUCCEEDED", "FAILED", "CANCELED", "SKIPPED")
@@ -53,6 +57,11 @@ class Kubeflow:
                 client.get_pipeline_id(pipeline, namespace)
                 or client.upload_pipeline(str(file), pipeline, namespace=namespace).pipeline_id
             )
+            if not pipeline_id:  # The client takes any page that isn't JSON for an empty answer.
+                raise HeadsmithError(
+                    f"{self._host} answered, but not as Kubeflow's API: it may be a login page.\n"
+                    "Check kubeflow.host and HEADSMITH_KUBEFLOW_TOKEN."
+                )
             version = client.upload_pipeline_version(str(file), name, pipeline_id)
         return Upload(pipeline, name, pipeline_id, version.pipeline_version_id)
 
@@ -141,8 +150,8 @@ def _follow(client: kfp.Client, run_id: str, link: str) -> None:
     heard_at = time.monotonic()
     while True:
         try:
-            # The client's own waiting has no time-out, and never ends for a cancelled run.
-            run = client.runs.run_service_get_run(run_id, _request_timeout=30)
+            # The client's own waiting never ends for a cancelled run.
+            run = client.runs.run_service_get_run(run_id)
         except (ApiException, HTTPError) as error:
             refused = isinstance(error, ApiException) and 400 <= error.status < 500
             if refused or time.monotonic() - heard_at > PATIENCE_SECONDS:
@@ -166,10 +175,19 @@ def _follow(client: kfp.Client, run_id: str, link: str) -> None:
 
 @contextlib.contextmanager
 def _calling(host: str, aftermath: str = "") -> Iterator[None]:
-    """The client prints links on stdout, and raises whatever its HTTP library does."""
+    """The client has no time-outs, prints links, and raises whatever its HTTP library does."""
+    untimed = RESTClientObject.request
+
+    def request(*arguments: Any, **options: Any) -> Any:
+        return untimed(*arguments, **options | {"_request_timeout": REQUEST_SECONDS})
+
     logging.getLogger("urllib3").setLevel(logging.ERROR)
     try:
-        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        with (
+            patch.object(RESTClientObject, "request", request),
+            contextlib.redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
             yield
     except (ApiException, HTTPError, TimeoutError) as error:
         if not isinstance(error, ApiException):

@@ -1,21 +1,17 @@
 """Runs the pipeline on DVC, which skips the stages whose inputs haven't changed."""
 
-import os
-import sysconfig
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
-from headsmith import steps
-from headsmith.data.versions import repository
+from headsmith import repository, steps
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
 from headsmith.registry.entry import Verdict
 
-# Carries `--set` to the `prepare` stage, so that params.yaml stays as it is.
-PARAMS_VARIABLE = "HEADSMITH_PARAMS"
 PLAN_FILES = steps.Plan("labelling.json", "training.json", "code.txt")
 
 
@@ -39,15 +35,8 @@ class Outputs:
 
 
 def run(params: Params, tasks: Sequence[str]) -> list[Verdict]:
-    environment = {
-        PARAMS_VARIABLE: params.model_dump_json(),
-        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")]),
-    }
-    targets = [f"{stage}@{task}" for task in tasks for stage in ("evaluate", "drift")]
-    remedy = "Mend the cause and run again: the stages that finished are kept."
-    with patch.dict(os.environ, environment), repository(Path(), remedy) as repo:
-        repo.reproduce(targets)
-
+    """Call it in the workspace's root."""
+    _reproduce([f"{name}@{task}" for task in tasks for name in ("evaluate", "drift")], params)
     with tempfile.TemporaryDirectory(prefix="headsmith-") as scratch:
         for task in tasks:
             at = Outputs.of(task)
@@ -57,13 +46,38 @@ def run(params: Params, tasks: Sequence[str]) -> list[Verdict]:
     return verdicts
 
 
-def stage(name: str, task: str) -> None:
-    """What a stage's command in `dvc.yaml` does."""
+def _reproduce(targets: list[str], params: Params) -> None:
+    """DVC decides what is stale and records the results, but our own stages run in this process.
+
+    Started afresh, each would spend longer on importing its libraries than most do on their work.
+    """
+    from dvc.exceptions import DvcException, ReproductionError
+    from dvc.stage import run as running
+
+    in_a_shell = running.cmd_run
+
+    def execute(stale: Any, **options: Any) -> None:
+        match str(stale.cmd).split():
+            case ["headsmith", "step", name, task]:
+                stage(name, task, params)
+            case _:
+                in_a_shell(stale, **options)
+
+    remedy = "Mend the cause and run again: the stages that finished are kept."
+    with repository.mended(Path(), remedy) as repo, patch.object(running, "cmd_run", execute):
+        try:
+            repo.reproduce(targets)
+        except ReproductionError as failure:
+            if failure.__cause__ and not isinstance(failure.__cause__, DvcException):
+                raise failure.__cause__ from failure.__cause__.__cause__
+            raise
+
+
+def stage(name: str, task: str, params: Params) -> None:
+    """What a stage's command in `dvc.yaml` does. Only `prepare` reads these params."""
     at = Outputs.of(task)
     match name:
         case "prepare":
-            given = os.environ.get(PARAMS_VARIABLE)
-            params = Params.parse(given) if given else Params.read(Path("params.yaml"))
             at.plan.mkdir(parents=True, exist_ok=True)
             for file, text in zip(PLAN_FILES, steps.prepare(task, params), strict=True):
                 (at.plan / file).write_text(text, encoding="utf-8")
@@ -73,8 +87,8 @@ def stage(name: str, task: str) -> None:
             alone = Params.read(at.plan / PLAN_FILES.training, ["tune.workers=1"])
             steps.tune(task, alone, at.labels, at.study)
         case "train":
-            params = Params.read(at.plan / PLAN_FILES.training)
-            steps.train(task, params, at.labels, at.study, at.model)
+            planned = Params.read(at.plan / PLAN_FILES.training)
+            steps.train(task, planned, at.labels, at.study, at.model)
         case "evaluate":
             steps.evaluate(task, at.labels, at.model, at.reports)
         case "drift":

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from headsmith import fingerprints
+from headsmith.data import storing
 from headsmith.errors import HeadsmithError
 from headsmith.monitoring import loop
 from headsmith.monitoring.findings import Check
@@ -34,6 +35,7 @@ def monitor(workspace: Workspace, params: Params, retrain: bool, engine: str = "
         if retrain and engine == "kfp-local":
             return _as_scheduled(workspace, registry, params, by)
         # Reading takes no lock: an import replaces a table's file in one step.
+        storing.check_present(workspace)
         check = loop.check(registry, params, workspace.data, REPORTS, by, retrain)
         return _retrain(workspace, registry, check, params, engine)
 

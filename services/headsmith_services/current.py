@@ -34,7 +34,4 @@ class Current:
                     logger.info("Now serving release %s", self.release.name)
 
     def _load(self) -> Release:
-        release = Release(self._folder, self._chat)
-        for task in release.tasks:
-            release.predictor(task).verify()
-        return release
+        return Release(self._folder, self._chat).loaded()

@@ -9,9 +9,10 @@ import tempfile
 from pathlib import Path
 
 import boto3
+from boto3.exceptions import Boto3Error
 from botocore.exceptions import BotoCoreError, ClientError
 
-from headsmith.errors import HeadsmithError
+from headsmith.errors import HeadsmithError, as_exit
 from headsmith.inference import archive
 
 
@@ -29,7 +30,7 @@ def fetch(url: str, checksum: str, folder: Path) -> None:
         packed = Path(scratch, "bento.tar")
         try:
             boto3.client("s3").download_file(bucket, key, str(packed))
-        except (BotoCoreError, ClientError) as error:
+        except (Boto3Error, BotoCoreError, ClientError) as error:
             raise HeadsmithError(
                 f"{url} can't be fetched: {error}\n"
                 "Check the object store, and the headsmith-service ConfigMap and Secret."
@@ -39,10 +40,8 @@ def fetch(url: str, checksum: str, folder: Path) -> None:
 
 def main() -> None:
     url, checksum = (os.environ.get(f"HEADSMITH_BENTO_{name}", "") for name in ("URL", "CHECKSUM"))
-    try:
+    with as_exit():
         fetch(url, checksum, Path(sys.argv[1]))
-    except HeadsmithError as error:
-        raise SystemExit(str(error)) from None
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from headsmith import fingerprints
-from headsmith.errors import HeadsmithError
+from headsmith.errors import HeadsmithError, newer_format
 
 
 def _in_utc(time: datetime) -> datetime:
@@ -194,11 +194,8 @@ class Params(Section):
         values = _load(text, source) or {}
         if not isinstance(values, dict):
             raise HeadsmithError(f"{source} must hold `name: value` lines.\nCorrect it.")
-        if values.get("format", 1) != 1:
-            raise HeadsmithError(
-                f"{source} is in format {values['format']}, and this Headsmith reads format 1.\n"
-                "Upgrade Headsmith."
-            )
+        if isinstance(version := values.get("format"), int) and version > 1:
+            raise newer_format(source)
         for name, value in split.items() if isinstance(split := values.get("split"), dict) else ():
             if isinstance(value, date):
                 raise HeadsmithError(
@@ -232,7 +229,7 @@ def _load(text: str | bytes, source: str) -> Any:
     try:
         # YAML 1.2, as DVC reads it: `1e-4` is a number, and Norwegian's `no` is not false.
         return YAML(typ="safe", pure=True).load(text)
-    except (YAMLError, ValueError) as error:
+    except (RecursionError, ValueError, YAMLError) as error:
         raise HeadsmithError(f"{source} is not valid YAML: {error}\nCorrect it.") from None
 
 

@@ -151,10 +151,6 @@ def gate(
     candidate: Path,
 ) -> None:
     """Judge the model against chance, the baselines and today's champion. Never cached."""
-    import pandas as pd
-
-    from headsmith.evaluation import gate, page
-
     candidate.mkdir(parents=True, exist_ok=True)
     if not (made := _labels(labels)):
         reason = (labels / SKIPPED).read_text()
@@ -172,9 +168,16 @@ def gate(
         model=lineage["model"],
         champion=live.models.get(task) if live else None,
     )
-    if verdict.model != verdict.champion:
+    if damaged := bool(live and registry.is_damaged(live)):
+        say(f"{task}: the production release is damaged, so there is no champion to beat")
+    if damaged or verdict.model != verdict.champion:
+        import pandas as pd
+
+        from headsmith.evaluation import gate, page
+
         predicted = pd.read_parquet(reports / "details/predictions.parquet")
-        champion = registry.models(live) / task if live and verdict.champion else None
+        has_one = verdict.champion and not damaged
+        champion = registry.models(live) / task if live and has_one else None
         judged = gate.judge(tasks.named(task), made, predicted, champion, params.gate)
         outcome = "rejected" if judged.reasons else "passed"
         verdict = verdict.model_copy(update={"outcome": outcome, "reasons": judged.reasons})

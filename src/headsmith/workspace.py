@@ -5,14 +5,15 @@ import secrets
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from headsmith import params, telemetry
+from headsmith import params, repository, telemetry
 from headsmith.errors import HeadsmithError
 from headsmith.progress import say
 
@@ -80,9 +81,9 @@ class Workspace:
         finally:
             lock.release()
 
-    def dvc(self, *arguments: str) -> None:
-        """Run a DVC command here."""
-        _call([sys.executable, "-m", "dvc", *arguments], self.root)
+    def dvc(self, remedy: str = "") -> AbstractContextManager[Any]:
+        """Its DVC repository, to change. Hold the workspace."""
+        return repository.mended(self.root, remedy)
 
 
 def init(root: Path, overrides: Sequence[str] = ()) -> Workspace:
@@ -102,7 +103,7 @@ def init(root: Path, overrides: Sequence[str] = ()) -> Workspace:
     with (root / ".gitignore").open("a") as ignored:
         ignored.write("\n".join(("", *IGNORED, "")))
     if not (root / ".dvc").exists():
-        workspace.dvc("init", "--quiet")
+        _call([sys.executable, "-m", "dvc", "init", "--quiet"], root)
         (root / ".dvc/config").write_text(DVC_CONFIG)
     (workspace.data / ".gitignore").touch()
     if not workspace.key_file.exists():

@@ -47,6 +47,6 @@ def test_what_a_reader_searched_for_is_removed(name):
     assert normalise(f"/find?{name}=ann+smith+divorce&page=2") == "/find?page=2"
 
 
-@pytest.mark.parametrize("url", ["/?s=123", "/index.php?q=node%2F123", "/?q=news%2Frents-rise"])
+@pytest.mark.parametrize("url", ["/?s=123", "/index.php?q=node%2F123", "/?q=rents-rise"])
 def test_a_search_parameter_that_names_a_story_is_kept(url):
     assert normalise(url) == url

@@ -7,7 +7,7 @@ from headsmith.params import Params
 from headsmith.registry.store import BENTO, Registry
 from integration.servers import control_plane, registry
 
-LONGEST = ("test_retraining.py", "test_packaging.py", "test_pipeline.py")
+LONGEST = ("test_drills.py", "test_retraining.py", "test_packaging.py", "test_pipeline.py")
 
 
 @pytest.hookimpl(trylast=True)

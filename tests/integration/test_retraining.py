@@ -2,8 +2,6 @@
 
 import itertools
 import queue
-import threading
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from urllib.request import urlopen
@@ -18,12 +16,13 @@ from driving import ask, post, served
 from headsmith.data.importing import import_files
 from headsmith.data.simulator import Newsroom, simulate
 from headsmith.monitoring import log
-from integration.servers.programs import eventually
+from integration.servers.programs import eventually, traffic
 from newsrooms import headsmith
 
 MAY = Newsroom(seed=2, articles=400, clicks=27_000, tests=160, days=30, start=date(2025, 5, 1))
 JUNE = replace(MAY, articles=900, clicks=60_000, tests=500, start=date(2025, 5, 31), drift_from=0)
 TABLES = {"effectiveness": ["articles", "clicks"], "ranking": ["tests"]}
+RENTS = {"headlines": ["Rents rise"]}
 RETRAIN = ("monitor", "--retrain", "--json", "--set=tune.trials=0")
 
 
@@ -49,31 +48,10 @@ def answers_of(url):
     return {"effectiveness": scored["p_clicks"], "ranking": ranked["score"]}
 
 
-@contextmanager
-def traffic(url):
-    """Asks without a break. Yields the release of each answer, or the error."""
-    answers, done = [], threading.Event()
-
-    def editor():
-        while not done.wait(0.05):
-            try:
-                answers.append(post(f"{url}/rank", {"headlines": ["Rents rise"]})["release"])
-            except OSError as error:
-                answers.append(error)
-
-    thread = threading.Thread(target=editor)
-    thread.start()
-    try:
-        yield answers
-    finally:
-        done.set()
-        thread.join()
-
-
 @pytest.mark.parametrize(("engine", "task"), [("dvc", "effectiveness"), ("kfp-local", "ranking")])
 def test_a_shift_in_taste_reaches_the_service_without_a_dropped_request(workspace, engine, task):
     place = str(workspace.private / "predictions")
-    with served(workspace.root) as url, traffic(url) as answers:
+    with served(workspace.root) as url, traffic(f"{url}/rank", RENTS) as answers:
         headlines = add(workspace, MAY, task)
         before = answers_of(url)
         ask(f"{url}/score", headlines)

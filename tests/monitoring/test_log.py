@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from headsmith.errors import HeadsmithError
 from headsmith.monitoring import log, requests
 from headsmith.params import MonitorParams
 
@@ -77,3 +78,12 @@ def test_a_draft_counts_once_as_finished_and_only_this_models_scores_are_compare
     assert asked["score: clicks"].to_dict() == pytest.approx(
         {"A": float("nan"), "By": 0}, nan_ok=True
     )
+
+
+def test_a_newer_log_is_refused_and_still_expires(tmp_path):
+    for day in ("2020-01-01", f"{datetime.now(UTC):%F}"):
+        (tmp_path / day).mkdir()
+        (tmp_path / day / "a.v2.jsonl.gz").touch()
+    with pytest.raises(HeadsmithError, match="written by a newer Headsmith"):
+        requests.read(MonitorParams(log=str(tmp_path)))
+    assert not (tmp_path / "2020-01-01").exists()

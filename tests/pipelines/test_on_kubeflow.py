@@ -2,12 +2,14 @@
 
 import itertools
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import kfp_server_api as api
 import pytest
+import urllib3
 
 from headsmith.data import remote
 from headsmith.data.versions import DataVersion
@@ -165,6 +167,21 @@ def test_in_a_cluster_the_pods_projected_token_is_used(run, monkeypatch, tmp_pat
 def test_a_server_that_goes_away_leaves_the_run_going(run):
     with pytest.raises(HeadsmithError, match=r"doesn't answer(.|\n)*The run goes on"):
         run("RUNNING", GONE)
+
+
+def test_a_server_that_never_answers_times_out(run, monkeypatch):
+    monkeypatch.setattr(kubeflow_api, "REQUEST_SECONDS", 1)
+    monkeypatch.setattr(urllib3.Retry, "DEFAULT", urllib3.Retry(0))
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        host = f"kubeflow.host=http://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(HeadsmithError, match="doesn't answer"):
+            run(overrides=[host])
+
+
+def test_a_login_page_is_not_taken_for_the_api(kubeflow, run, monkeypatch):
+    monkeypatch.setattr(kubeflow, "answer", lambda *_: "<h1>Log in</h1>")
+    with pytest.raises(HeadsmithError, match="may be a login page"):
+        run()
 
 
 def test_a_registry_in_a_local_folder_is_refused(kubeflow, run):

@@ -1,6 +1,5 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import pytest
 
@@ -8,22 +7,8 @@ import candidates
 from candidates import served
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
-from headsmith.registry import bento, promotion
+from headsmith.registry import promotion
 from headsmith.registry.store import Registry
-
-
-@pytest.fixture
-def registry(once, tmp_path, monkeypatch):
-    monkeypatch.setattr(bento, "build", candidates.pack_without_bentoml)
-    # Creating MLflow's schema takes seconds, so it is done once.
-    empty = once("registry", lambda root: Registry(Params(), root)._client)
-    shutil.copytree(empty, tmp_path / "workspace")
-    return Registry(Params(), tmp_path / "workspace")
-
-
-@pytest.fixture
-def submit(registry, tmp_path):
-    return partial(candidates.submit, registry, tmp_path)
 
 
 def statuses(registry):

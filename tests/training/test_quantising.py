@@ -36,7 +36,7 @@ def test_integer_products_stay_close_beside_a_channel_that_dwarfs_the_rest(tmp_p
     )
     save(model, graph := tmp_path / "layer.onnx")
 
-    quantise(graph, [{"x": x[:200]}, {"x": x[200:]}])
+    quantise(graph, graph, [{"x": x[:200]}, {"x": x[200:]}])
     operators = [node.op_type for node in ir.load(graph).graph]
     assert operators == ["Mul", "QuantizeLinear", *["MatMulIntegerToFloat"] * 2, "Add"]
     found, exact = runtime.session(graph).run(None, {"x": x})[0], 2 * x @ weights + bias
@@ -72,7 +72,7 @@ def test_full_precision_stays_where_integers_do_worse(
         return {"wins": -wins if fault == "fall" else wins + len(wins) / 100}
 
     monkeypatch.setattr(Predictor, "scores", faulty)
-    monkeypatch.setattr(quickening, "quantise", lambda graph, _: graph.write_bytes(before + b"2\0"))
+    monkeypatch.setattr(quickening, "quantise", lambda _, to, __: to.write_bytes(before + b"2\0"))
     inputs = Inputs(ranking_labels.rows, encoders.load(quick.train)[1], ())
     trial, logits = quickening.quicken(TASKS["ranking"], ranking_labels, inputs, folder, exact)
     assert getattr(trial, fault) > 0.01

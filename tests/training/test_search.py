@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 import torch
 
+from headsmith.errors import HeadsmithError
 from headsmith.params import TuneParams
 from headsmith.tasks import TASKS
 from headsmith.training import search, shelf, studies
@@ -85,3 +86,18 @@ def test_only_the_best_trials_weights_are_kept_and_they_are_what_a_refit_gives(r
     kept = shelf.take(summary["weights"], TASKS["ranking"], ranking_labels)
     again = search.fit(TASKS["ranking"], ranking_labels, kept.params, "again")
     torch.testing.assert_close(kept.network.state_dict(), again.network.state_dict())
+
+
+def test_a_journal_that_a_crash_left_locked_and_cut_short_carries_on(run, losses):
+    losses += [0.6, 0.5]
+    run(trials=1)
+    journal = studies.JOURNALS / "study.journal"
+    journal.write_text(journal.read_text() + '{"op_code": 4, "wor')
+    Path(f"{journal}.lock").symlink_to(journal.resolve())
+    assert [trial["loss"] for trial in run(trials=2)["trials"]] == [0.6, 0.5]
+
+
+def test_an_encoder_too_large_to_export_is_refused_before_it_trains(run, monkeypatch):
+    monkeypatch.setattr("headsmith.training.fit.MAX_ENCODER_BYTES", 1000)
+    with pytest.raises(HeadsmithError, match="too large to export"):
+        run(trials=1)

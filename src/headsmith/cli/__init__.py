@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from headsmith import __version__, telemetry
+from headsmith import __version__, errors, telemetry
 from headsmith.cli import (
     answers,
     articles,
@@ -15,16 +15,15 @@ from headsmith.cli import (
     data,
     demo,
     pipeline,
+    pruning,
     releases,
     serving,
     status,
     study,
 )
-from headsmith.errors import HeadsmithError
-from headsmith.progress import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (demo, data, status, pipeline, answers, articles, serving, cluster):
+for commands in (demo, data, status, pipeline, answers, articles, serving, cluster, pruning):
     app.add_typer(commands.app)
 app.add_typer(releases.app, name="releases")
 app.add_typer(study.app, name="study")
@@ -42,8 +41,5 @@ def headsmith(
 
 def main() -> None:
     telemetry.switch_off()
-    try:
+    with errors.as_exit():
         app(prog_name="headsmith")
-    except (HeadsmithError, OSError) as error:
-        say(str(error))
-        raise SystemExit(1) from None

@@ -101,9 +101,8 @@ def import_(
 def undo(table: Table, as_json: Json = False) -> None:
     """Put a table back as it was before its last import. Repeat it to go further back."""
     from headsmith.data import storing, tables
-    from headsmith.workspace import Workspace
 
-    exists = storing.undo(Workspace.find(), tables.named(table))
+    exists = storing.undo(here()[0], tables.named(table))
     if as_json:
         printing.document({"table": table, "exists": exists})
     else:
@@ -159,11 +158,13 @@ def label(
 ) -> None:
     """Write a task's labels, and train nothing."""
     from headsmith import tasks
+    from headsmith.data import storing
     from headsmith.data.frames import write_frame
     from headsmith.tasks import labelling
 
     workspace, params = here(overrides)
     chosen = tasks.named(task)
+    storing.check_present(workspace)
     labels = labelling.label(chosen, params, workspace.data)
     write_frame(labels.rows[list(chosen.listing)], output)
     if as_json:

@@ -81,7 +81,7 @@ def step(name: str, task: str) -> None:
     """One stage of dvc.yaml."""
     from headsmith_pipelines import on_dvc
 
-    on_dvc.stage(name, task)
+    on_dvc.stage(name, task, here()[1])
 
 
 def summary(verdicts: Sequence["Verdict"]) -> dict[str, object]:

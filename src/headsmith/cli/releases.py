@@ -27,7 +27,7 @@ def list_(overrides: Overrides = None, as_json: Json = False) -> None:
     if as_json:
         printing.document(entries)
     elif entries:
-        printing.table(entries, ["release", "status", "deployed", "tasks", "created_at"])
+        printing.table(entries, ["release", "status", "deployed", "pruned", "tasks", "created_at"])
         for entry in entries[:3]:
             for reason in entry["reasons"]:
                 printing.line(f"{entry['release']}: {reason}")
@@ -68,7 +68,7 @@ def show(
             printing.line(f"  {name:10} {', '.join(f'{k} {v}' for k, v in values.items())}")
         for note in origin["notes"]:
             printing.line(f"  {note}")
-    printing.line(f"\nIts files and reports are in {files}")
+    printing.line("\nIt has been pruned." if entry.pruned else f"\nIts files are in {files}")
 
 
 @app.command()
@@ -127,8 +127,8 @@ def _compare_with_cluster(store: "Registry", entries: list[dict[str, Any]]) -> N
 
 
 def _facts(entry: "Entry") -> dict[str, Any]:
-    shown = {"release", "status", "created_at", "models", "reasons", "approved_by", "replaced"}
-    return entry.model_dump(mode="json", include=shown) | {"tasks": entry.tasks}
+    inner = {"barred", "champions", "checksum", "format", "run_id"}
+    return entry.model_dump(mode="json", exclude=inner) | {"tasks": entry.tasks}
 
 
 def _announce(entry: "Entry", as_json: bool) -> None:

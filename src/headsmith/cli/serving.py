@@ -34,12 +34,14 @@ def serve(
     host = _usable("127.0.0.1" if host == "localhost" else host, port)
     import bentoml
 
+    from headsmith.inference.release import Release
     from headsmith.registry import following
     from headsmith.registry.store import Registry
 
     workspace, params = here(overrides)
     store = Registry(params, workspace.root)
     entry = store.serving(release)
+    Release(store.models(entry)).loaded()  # BentoML would restart a failing worker for ever.
     with nullcontext(store.models(entry)) if release else following.production(store) as models:
         os.environ.update(
             _settings(params, workspace.root) | os.environ, HEADSMITH_MODELS=str(models)

@@ -28,6 +28,10 @@ class Conflict(HeadsmithError):
     """Someone else changed the object after it was read."""
 
 
+class Unavailable(HeadsmithError):
+    """The API server is silent or failing, which may pass."""
+
+
 @dataclass(frozen=True)
 class Api:
     client: Any
@@ -51,14 +55,16 @@ class Api:
             cause = json.loads(error.body)["message"]
         except (KeyError, TypeError, ValueError):  # A proxy's answer is no Status object.
             cause = f"{error.status} {error.reason}"
-        kind = Conflict if error.status == HTTPStatus.CONFLICT else HeadsmithError
+        passing = error.status >= 500 or error.status == HTTPStatus.TOO_MANY_REQUESTS
+        other = Unavailable if passing else HeadsmithError
+        kind = Conflict if error.status == HTTPStatus.CONFLICT else other
         return kind(
             f"Kubernetes refused a request in the namespace {self.namespace}: {cause}\n"
             + REMEDIES.get(error.status, "Check the cluster, then run the command again.")
         )
 
     def _silence(self, cause: object) -> HeadsmithError:
-        return HeadsmithError(
+        return Unavailable(
             f"Kubernetes at {self.client.configuration.host} can't be reached: {cause}\n"
             "Check your connection and cluster.context, then run the command again."
         )

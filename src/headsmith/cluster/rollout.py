@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from headsmith.cluster import health
-from headsmith.cluster.api import Api, connected
+from headsmith.cluster.api import Api, Unavailable, connected
 from headsmith.errors import HeadsmithError
 from headsmith.params import ClusterParams
 
@@ -76,7 +76,13 @@ def _wait(api: Api, params: ClusterParams, pin: Pin, before: Any) -> Any:
     """The Deployment once it has rolled out, stalled, or run out of time."""
     deadline = time.monotonic() + 60 * params.rollout_minutes
     while True:
-        now = _read(api, params)
+        try:
+            now = _read(api, params)
+        except Unavailable:  # Giving up would leave an unproven release pinned.
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(POLL_SECONDS)
+            continue
         if _pin_of(now.spec.template) != pin:
             raise HeadsmithError(
                 f"Something else changed the Deployment while release {pin.release} rolled out.\n"

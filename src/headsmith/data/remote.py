@@ -9,10 +9,10 @@ import fsspec
 from botocore.exceptions import BotoCoreError
 from pydantic import BaseModel, ValidationError
 
+from headsmith import repository
 from headsmith.data import storing
-from headsmith.data.tables import TABLES
-from headsmith.data.versions import DataVersion, repository
-from headsmith.errors import HeadsmithError
+from headsmith.data.versions import DataVersion
+from headsmith.errors import HeadsmithError, newer_format
 from headsmith.workspace import Workspace
 
 # Beside DVC's own `files` folder.
@@ -32,7 +32,7 @@ class Published(BaseModel):
 
 def settings(root: Path) -> dict[str, str]:
     """Where the workspace's default remote is, without its credentials."""
-    with repository(root) as repo:
+    with repository.opened(root) as repo:
         if not (name := repo.config["core"].get("remote")):
             raise HeadsmithError(
                 "The workspace has no DVC remote.\n"
@@ -47,7 +47,8 @@ def push(root: Path, params: str) -> DataVersion:
     version = _at_remote(root)
     if not version.pointers:
         raise HeadsmithError("There are no tables to push.\nAdd one with: headsmith import")
-    with repository(root, CHECK) as repo:
+    with repository.mended(root, CHECK) as repo:
+        _drop_damaged_copies(repo, root)
         repo.push(_targets(root, version))
     pushed(root)
     with _files(root) as (files, base):
@@ -60,7 +61,7 @@ def push(root: Path, params: str) -> DataVersion:
 def pushed(root: Path) -> DataVersion:
     """The workspace's version of the tables, once it is known that the remote has all of it."""
     version = _at_remote(root)
-    with repository(root, CHECK) as repo:
+    with repository.opened(root, CHECK) as repo:
         status = repo.status(_targets(root, version), cloud=True) if version.pointers else {}
     # DVC calls a file "deleted" when only the remote has it.
     if absent := sorted(Path(file).stem for file, state in status.items() if state != "deleted"):
@@ -85,6 +86,8 @@ def resolve(data: str) -> Published:
         with fsspec.open(f"{data.rstrip('/')}/{PUBLISHED}") as file:
             return Published.model_validate_json(file.read())
     except (BotoCoreError, OSError, ValidationError) as error:
+        if isinstance(error, ValidationError) and any("format" in e["loc"] for e in error.errors()):
+            raise newer_format(f"The data version at {data}") from None
         raise HeadsmithError(
             f"No data version could be read from {data}: {error}\n"
             "Give the URL of a DVC remote after running: headsmith push"
@@ -92,11 +95,15 @@ def resolve(data: str) -> Published:
 
 
 def _at_remote(root: Path) -> DataVersion:
-    for table in TABLES.values():
-        # After a `git pull`, the file may be older than its pointer.
-        if table.file(root / "data").exists():
-            storing.check_current(Workspace(root), table)
+    storing.check_present(Workspace(root))
     return DataVersion.of(root, settings(root))
+
+
+def _drop_damaged_copies(repo: Any, root: Path) -> None:
+    """Of the tables that are here. DVC would take their names for proof that they need no push."""
+    stages = repo.add([str(file) for file in root.resolve().glob("data/*.parquet")])
+    hashes = [out.hash_info.value for stage in stages for out in stage.outs]
+    repository.drop_damaged(repo.cloud.get_remote_odb(), hashes)
 
 
 def _targets(root: Path, version: DataVersion) -> list[str]:
@@ -105,6 +112,6 @@ def _targets(root: Path, version: DataVersion) -> list[str]:
 
 @contextmanager
 def _files(root: Path) -> Iterator[tuple[Any, str]]:
-    with repository(root, CHECK) as repo:
+    with repository.opened(root, CHECK) as repo:
         remote = repo.cloud.get_remote()
         yield remote.fs, remote.path

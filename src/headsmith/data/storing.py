@@ -39,10 +39,17 @@ def check_current(workspace: Workspace, table: Table) -> None:
         )
     if not _records(pointer_of(file), file):
         raise HeadsmithError(
-            f"{name} is not the version that {name}.dvc records.\n"
+            f"{name} is damaged, or not the version that {name}.dvc records.\n"
             f"Get that version with: dvc pull --force {name}\n"
             f"Or keep this one with: dvc add {name}"
         )
+
+
+def check_present(workspace: Workspace) -> None:
+    """Before learning from the files. After a `git pull`, one may be older than its pointer."""
+    for table in TABLES.values():
+        if table.file(workspace.data).exists():
+            check_current(workspace, table)
 
 
 @contextmanager
@@ -79,7 +86,8 @@ def notes(workspace: Workspace, table: Table) -> dict[str, str]:
 
 
 def commit(workspace: Workspace, draft: Path) -> None:
-    workspace.dvc("add", str(draft.relative_to(workspace.root)))
+    with workspace.dvc() as repo:
+        repo.add(str(draft))
     with (workspace.data / ".gitignore").open("a+") as ignored:
         ignored.seek(0)
         if f"/{draft.name}" not in (known := ignored.read()).split():
@@ -99,7 +107,11 @@ def undo(workspace: Workspace, table: Table) -> bool:
             )
         if previous:
             pointer_of(draft).write_text(previous)
-            workspace.dvc("pull", str(pointer_of(draft).relative_to(workspace.root)))
+            lost = "The earlier version is in neither the cache nor the remote. Nothing changed."
+            with workspace.dvc(lost) as repo:
+                repo.pull([str(pointer_of(draft))])
+            if not _records(pointer_of(draft), draft):
+                raise HeadsmithError(f"The remote's copy of {table.name} is damaged.\n{lost}")
             _publish(workspace, draft)
         else:
             pointer_of(file).unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from headsmith.data.sql import Connection, file_literal, literal
-from headsmith.errors import HeadsmithError
+from headsmith.errors import HeadsmithError, newer_format
 
 FORMAT_VERSION = 1
 VERSION_FIELD = "headsmith.format_version"
@@ -257,7 +257,7 @@ def stored_rows(connection: Connection, table: Table, data: Path) -> str:
     if not file.exists():
         return empty
     if int(metadata(connection, file).get(VERSION_FIELD, FORMAT_VERSION)) > FORMAT_VERSION:
-        raise HeadsmithError(f"{file} was written by a newer Headsmith.\nUpgrade Headsmith.")
+        raise newer_format(file)
     return f"SELECT {table.names} FROM ({empty} UNION ALL BY NAME FROM {parquet(file)})"
 
 

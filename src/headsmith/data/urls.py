@@ -27,8 +27,8 @@ SEARCH = r"""
 """
 UNWANTED = re.compile(f"{TRACKING}|{PERSONAL}|{SEARCH}", re.IGNORECASE | re.VERBOSE)
 # With a short number these name a story. A session's or a client's id is far longer.
-# Drupal puts a story's path in `q`.
-STORY_ID = re.compile(r"(s|[sc]id)=\d{1,8}|q=[a-z][\w-]*/[\w/-]+", re.IGNORECASE)
+# Drupal puts a story's path or slug in `q`.
+STORY_ID = re.compile(r"(s|[sc]id)=\d{1,8}|q=[a-z]\w*[/-][\w/-]+", re.IGNORECASE)
 EMAIL_IN_PATH = re.compile(
     r"(?<=/)[^/@]+@[\w.-]+\.(?!html?\b|php\b)[a-z]{2,}(?=/|$)", re.IGNORECASE
 )

@@ -1,16 +1,15 @@
 """One exact version of the tables, as text that a step can turn back into files anywhere."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from headsmith.errors import HeadsmithError
+from headsmith import repository
 
 
 class DataVersion(BaseModel):
@@ -29,8 +28,8 @@ class DataVersion(BaseModel):
 
     @classmethod
     def in_cache(cls, root: Path) -> Self:
-        """The files as they are, as `dvc repro` takes them. The cache stands in for a remote."""
-        with repository(root) as repo:
+        """With the workspace's cache standing in for a remote."""
+        with repository.mended(root) as repo:
             repo.add([str(file) for file in root.resolve().glob("data/*.parquet")])
             return cls.of(root, {"url": repo.cache.local_cache_dir})
 
@@ -56,24 +55,10 @@ class DataVersion(BaseModel):
                 "remote": {"data": {**remote, "verify": True}},
             }
             Repo.init(name, no_scm=True).close()
-            remedy = "Check the remote and its credentials, then run: headsmith push"
-            with repository(folder, remedy, config=config) as repo:
+            remedy = (
+                "Check the remote and its credentials. "
+                "If a table there is missing or damaged, put it back with: headsmith push"
+            )
+            with repository.opened(folder, remedy, config=config) as repo:
                 repo.pull()
             yield folder
-
-
-@contextmanager
-def repository(root: Path, remedy: str = "", **options: Any) -> Iterator[Any]:
-    """DVC in this process: silent, and failing with a HeadsmithError."""
-    from botocore.exceptions import BotoCoreError
-    from dvc.exceptions import DvcException
-    from dvc.repo import Repo
-
-    for name in ("dvc", "dvc_data", "dvc_objects"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
-    try:
-        with Repo(str(root), **options) as repo:
-            yield repo
-    except (BotoCoreError, DvcException) as error:
-        cause = f": {error.__cause__}" if error.__cause__ else ""
-        raise HeadsmithError(f"DVC: {error}{cause}\n{remedy}".strip()) from None

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 from tokenizers import Tokenizer
 
-from headsmith.errors import HeadsmithError
+from headsmith.errors import HeadsmithError, newer_format
 from headsmith.inference import runtime
 from headsmith.inference.inputs import INPUTS, Columns, Floats, Inputs, Positions, Unit
 
@@ -55,7 +55,7 @@ class Card(BaseModel):
 def read_versioned(path: Path) -> dict[str, Any]:
     content: dict[str, Any] = json.loads(path.read_text())
     if content["format"] > FORMAT:
-        raise HeadsmithError(f"{path} was written by a newer Headsmith.\nUpgrade Headsmith.")
+        raise newer_format(path)
     return content
 
 
@@ -99,7 +99,7 @@ class Predictor:
         if not gap <= probe["tolerance"]:
             raise HeadsmithError(
                 f"The {self.card.task} model's scores differ from its stored ones by {gap:.2g}.\n"
-                "Serve it with the library versions that its Bento names, or on another CPU."
+                "Use the library versions that its Bento names, or another CPU."
             )
 
     def _section(

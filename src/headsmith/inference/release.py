@@ -4,16 +4,12 @@ import json
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from headsmith.errors import HeadsmithError
 from headsmith.inference import answers, checks, context, explaining, fidelity, suggesting
 from headsmith.inference.chat import Chat
 from headsmith.inference.predictor import FORMAT, Card, Predictor, read_versioned
-
-
-class MissingTask(HeadsmithError):
-    """The release has no model for what was asked."""
 
 
 def describe(folder: Path, name: str, tasks: Iterable[str]) -> None:
@@ -103,15 +99,22 @@ class Release:
         ]
 
     def predictor(self, task: str) -> Predictor:
-        """A task's model, loaded on first use."""
+        """A task's model, loaded on first use, once it has repeated its stored scores."""
         if task not in self.tasks:
-            raise MissingTask(
+            raise HeadsmithError(
                 f"Release {self.name} has no {task} model.\n"
                 f"Import data for it, then: headsmith run --task {task}"
             )
         if task not in self._predictors:
-            self._predictors[task] = Predictor(self.folder / task)
+            (loaded := Predictor(self.folder / task)).verify()
+            self._predictors[task] = loaded
         return self._predictors[task]
+
+    def loaded(self) -> Self:
+        """With every model ready to answer."""
+        for task in self.tasks:
+            self.predictor(task)
+        return self
 
     @cached_property
     def _language(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from headsmith.errors import HeadsmithError
+from headsmith.errors import newer_format
 from headsmith.monitoring.findings import Action, Check, TaskCheck
 from headsmith.registry.store import Registry
 
@@ -64,6 +64,4 @@ def _parse(run: Any) -> Check:
     try:
         return Check(id=run.info.run_id, tasks=tasks, **json.loads(run.data.tags[HEAD]))
     except ValidationError:
-        raise HeadsmithError(
-            "The monitor's journal was written by a newer Headsmith.\nUpgrade Headsmith."
-        ) from None
+        raise newer_format("The monitor's journal") from None

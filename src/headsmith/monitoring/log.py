@@ -19,7 +19,9 @@ from typing import Any
 
 import fsspec
 
-SUFFIX = ".v1.jsonl.gz"
+from headsmith.errors import newer_format
+
+SUFFIX, ANY_FORMAT = ".v1.jsonl.gz", "*.v[0-9]*.jsonl.gz"
 DAY = "????-??-??"
 FLUSH_SECONDS = 5.0
 CLOSE_SECONDS = 8
@@ -85,7 +87,7 @@ def prune(place: str, days: int) -> None:
     files, root = _open(place)
     oldest = f"{root}/{datetime.now(UTC) - timedelta(days=days - 1):%F}"
     for day in [day for day in _listing(files, root, DAY) if day < oldest]:
-        for name in _listing(files, day, f"*{SUFFIX}"):
+        for name in _listing(files, day, ANY_FORMAT):
             with suppress(FileNotFoundError):  # Another replica was quicker.
                 files.rm_file(name)
         if "://" not in place:
@@ -97,10 +99,12 @@ def read(place: str) -> Iterator[Row]:
     """Newest first."""
     files, root = _open(place)
     names = (
-        name for day in _listing(files, root, DAY) for name in _listing(files, day, f"*{SUFFIX}")
+        name for day in _listing(files, root, DAY) for name in _listing(files, day, ANY_FORMAT)
     )
     newest = islice(names, MAX_FILES)
     while some := list(islice(newest, FILES_AT_ONCE)):
+        if not all(name.endswith(SUFFIX) for name in some):
+            raise newer_format(f"The prediction log at {place}")
         for _, content in sorted(files.cat(some, on_error="omit").items(), reverse=True):
             # A file is cut short while it is being written, and for good if the disk filled up.
             with suppress(EOFError, gzip.BadGzipFile, zlib.error):

@@ -29,6 +29,8 @@ class Entry(BaseModel):
     """The release that was in production before it."""
     barred: list[str] = []
     """Its models that were rolled back or turned down by a person."""
+    pruned: bool = False
+    """Its Bento and reports have been deleted."""
 
     @property
     def tasks(self) -> list[str]:

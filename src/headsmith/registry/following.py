@@ -38,7 +38,7 @@ def _follow(link: Path, registry: Registry, done: threading.Event) -> None:
 
 
 def _point(link: Path, registry: Registry) -> None:
-    models = registry.models(registry.serving())
-    if link.resolve() != models:
-        link.with_name("next").symlink_to(models)
+    live = registry.serving()
+    if live.checksum not in link.resolve().parts:
+        link.with_name("next").symlink_to(registry.models(live))
         link.with_name("next").replace(link)

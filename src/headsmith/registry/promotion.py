@@ -10,7 +10,7 @@ from pathlib import Path
 from headsmith.errors import HeadsmithError
 from headsmith.registry import bento
 from headsmith.registry.entry import Entry, Verdict
-from headsmith.registry.store import BENTO, Registry
+from headsmith.registry.store import BENTO, LINEAGE, REPORTS, Registry
 
 Champions = dict[str, str | None]
 
@@ -107,14 +107,15 @@ def awaiting(registry: Registry, task: str, champion: str) -> Entry | None:
 
 
 def predecessor(registry: Registry, live: Entry, task: str) -> Entry | None:
-    """A release with the model that the task's present one beat, unless that has been barred."""
+    """A release with the model that the task's present one beat, unless it is barred or gone."""
     entries = [entry for entry in registry.entries() if entry.approved_by]
     debuts = (e for e in entries if task in e.champions and e.models[task] == live.models[task])
     # The oldest, because a model that was restored is listed as beating the one that failed.
     beaten = [entry.champions[task] for entry in debuts][-1]
     if any(beaten in entry.barred for entry in entries):
         return None
-    return next((entry for entry in entries if beaten and entry.models.get(task) == beaten), None)
+    whole = (entry for entry in entries if not entry.pruned)
+    return next((entry for entry in whole if beaten and entry.models.get(task) == beaten), None)
 
 
 def restore_predecessor(registry: Registry, task: str, reason: str) -> Entry:
@@ -133,7 +134,7 @@ def _reconsider(registry: Registry, verdict: Verdict) -> Verdict:
     if verdict.outcome != "passed":
         return verdict
     live = _live(registry).get(verdict.task)
-    if live == verdict.model:
+    if live == verdict.model and not registry.is_damaged(registry.serving()):
         return verdict.model_copy(update={"outcome": "unchanged"})
     if live != verdict.champion:
         reason = "The champion changed after the gate ran. Run again to be judged against it."
@@ -187,9 +188,9 @@ def _upload(
     }
     with tempfile.TemporaryDirectory(prefix="headsmith-") as scratch:
         files = Path(scratch)
-        (files / "lineage.json").write_text(json.dumps(lineage, indent=2))
+        (files / LINEAGE).write_text(json.dumps(lineage, indent=2))
         for task, folder in folders.items():
-            shutil.copytree(folder / "reports", files / "reports" / task)
+            shutil.copytree(folder / "reports", files / REPORTS / task)
         checksum = bento.build(entry.release, folders, files / BENTO) if with_bento else None
         registry.upload(entry, files, metrics)
     return checksum

@@ -32,9 +32,10 @@ def load(params: TrainParams) -> tuple[PreTrainedModel, Tokenizer]:
 
 
 def revision(params: TrainParams) -> str | None:
-    """The commit of a named encoder that has been loaded. A folder's is its fingerprint."""
+    """The commit of a named encoder. A folder's is its fingerprint."""
     if Path(str(params.encoder)).is_dir():
         return params.revision
+    _fetched(_config, params)
     config = try_to_load_from_cache(str(params.encoder), "config.json", revision=params.revision)
     return Path(config).parent.name if isinstance(config, str) else params.revision
 
@@ -57,7 +58,8 @@ def _fetched(read: Callable[[TrainParams, Options], Any], params: TrainParams) -
     except (OSError, ValueError) as error:
         raise HeadsmithError(
             f"The encoder {params.encoder} could not be loaded: {str(error).splitlines()[0]}\n"
-            "Set train.encoder to a model's name on huggingface.co, or to a folder that holds one."
+            "Check the connection to the model hub, and that train.encoder is a model's name "
+            "there, or a folder that holds one."
         ) from None
 
 

@@ -14,6 +14,7 @@ from lightning.pytorch.utilities.exceptions import SIGTERMException
 from tokenizers import Tokenizer
 
 from headsmith import profiles
+from headsmith.errors import HeadsmithError
 from headsmith.inference.inputs import Floats, Inputs
 from headsmith.params import TrainParams
 from headsmith.progress import say
@@ -23,6 +24,9 @@ from headsmith.training import encoders, hardware, vectors
 from headsmith.training.callbacks import Bar, Checkpoint, quieten
 from headsmith.training.module import ROUNDS, Learner, Referee
 from headsmith.training.network import NETWORKS, Network
+
+# Not far above this, torch's exporter moves the weights out of the ONNX file.
+MAX_ENCODER_BYTES = 1_500_000_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,11 @@ def with_defaults(task: Task, params: TrainParams) -> TrainParams:
 def untrained(task: Task, labels: Labels, params: TrainParams) -> tuple[Network, Tokenizer, Inputs]:
     torch.manual_seed(params.seed)
     encoder, tokenizer = encoders.load(params)
+    if sum(weights.nbytes for weights in encoder.parameters()) > MAX_ENCODER_BYTES:
+        raise HeadsmithError(
+            f"{params.encoder} is over {MAX_ENCODER_BYTES / 1e9} GB, too large to export.\n"
+            "Lower train.layers, or choose a smaller train.encoder."
+        )
     inputs = task.inputs(labels, tokenizer, params)
     network = NETWORKS[task.unit](encoder, inputs.features.shape[1], len(labels.axes), params)
     return network, tokenizer, inputs
@@ -60,8 +69,7 @@ def fit(
 ) -> Fitted:
     """`checkpoint` is a path or URL, unique to these inputs, where a killed fit picks up again."""
     hardware.limit_kernel_caches()
-    chosen = {"accelerator": hardware.accelerator(params), "precision": hardware.precision(params)}
-    resolved = with_defaults(task, params).model_copy(update=chosen)
+    resolved = hardware.resolved(with_defaults(task, params))
     fitted = _fit(task, labels, resolved, title, referee, checkpoint)
     if math.isfinite(fitted.loss) or params.precision != "auto" or resolved.precision == "32-true":
         return fitted

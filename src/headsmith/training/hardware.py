@@ -8,6 +8,12 @@ from headsmith.errors import HeadsmithError
 from headsmith.params import TrainParams
 
 
+def resolved(params: TrainParams) -> TrainParams:
+    """With this machine's choice in the place of each `auto`."""
+    chosen = {"accelerator": accelerator(params), "precision": precision(params)}
+    return params.model_copy(update=chosen)
+
+
 def accelerator(params: TrainParams) -> str:
     present = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available())}
     name: str = params.accelerator

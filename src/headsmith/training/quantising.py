@@ -35,8 +35,8 @@ class Rounded:
     spread: Floats
 
 
-def quantise(graph: Path, sample: Iterable[Arrays]) -> None:
-    """Rewrite the file, with scales that fit what the graph computes for `sample`."""
+def quantise(graph: Path, target: Path, sample: Iterable[Arrays]) -> None:
+    """Its scales fit what the graph computes for `sample`."""
     model = ir.load(graph)
     products: dict[ir.Value, list[ir.Node]] = {}
     for node in filter(_has_weights, model.graph):
@@ -52,7 +52,7 @@ def quantise(graph: Path, sample: Iterable[Arrays]) -> None:
         for constant in tape.initializers:
             model.graph.register_initializer(constant)
     model.opset_imports[DOMAIN] = 1
-    ir.save(RemoveUnusedNodesPass()(model).model, graph)
+    ir.save(RemoveUnusedNodesPass()(model).model, target)
 
 
 def _has_weights(node: ir.Node) -> bool:

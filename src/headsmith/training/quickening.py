@@ -42,9 +42,9 @@ def quicken(
     cases = labels.to_judge("validation")
     axes = calibration.fit(cases, exact)
     with tempfile.TemporaryDirectory(prefix="headsmith-") as scratch:
-        copy = shutil.copytree(folder, Path(scratch, "model"))
+        copy = shutil.copytree(folder, Path(scratch, "model"), ignore=lambda *_: [ENCODER])
         sample = np.concatenate(some_groups(labels, inputs, "train", SAMPLED_TEXTS))
-        quantise(copy / ENCODER, map(inputs.for_encoder, inputs.batches(sample)))
+        quantise(folder / ENCODER, copy / ENCODER, map(inputs.for_encoder, inputs.batches(sample)))
         predictor = Predictor(copy)
         rounded = calibration.predict(predictor, labels.rows, cases)
         before, after = (calibration.apply(axes, cases, logits) for logits in (exact, rounded))

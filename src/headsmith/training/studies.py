@@ -58,15 +58,22 @@ def summarise(study: optuna.Study) -> dict[str, Any]:
 
 
 def _journal(name: str) -> BaseStorage:
+    """It has one writer. Optuna never gets over the lock or half line that a crash leaves."""
     JOURNALS.mkdir(parents=True, exist_ok=True)
-    return JournalStorage(JournalFileBackend(str(JOURNALS / f"{name}.journal")))
+    file = (JOURNALS / f"{name}.journal").resolve()
+    Path(f"{file}.lock").unlink(missing_ok=True)
+    if file.exists():
+        os.truncate(file, file.read_bytes().rfind(b"\n") + 1)
+    return JournalStorage(JournalFileBackend(str(file)))
 
 
 def _database(url: str) -> BaseStorage:
+    # By default, psycopg waits over two minutes for each connection.
+    limits = {"connect_timeout": 10} if url.startswith("postgresql") else {}
     for attempt in range(ATTEMPTS):
         time.sleep(attempt)
         try:
-            return RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
+            return RDBStorage(url, engine_kwargs={"pool_pre_ping": True, "connect_args": limits})
         except DatabaseError as error:  # Workers that start together race to create the tables.
             cause = str(error.orig).splitlines()[0]
     raise HeadsmithError(

@@ -7,33 +7,27 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from tokenizers import Tokenizer
-from transformers import PreTrainedModel
 
 from headsmith import fingerprints, progress
 from headsmith.errors import HeadsmithError
 from headsmith.inference.inputs import Floats, Inputs
 from headsmith.params import TrainParams
 from headsmith.training import encoders, hardware, network
+from headsmith.training.batches import tensors
 
 CACHE = Path(".headsmith/vectors")
 
 
 def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
     """A row for every text encoded so far, these among them, indexed by the text."""
-    resolved = {
-        "accelerator": hardware.accelerator(params),
-        "precision": hardware.precision(params),
-    }
-    params = params.pinned().model_copy(update=resolved)
-    encoder, tokenizer = encoders.load(params)
+    params = hardware.resolved(params.pinned())
     source = params.encoder, encoders.revision(params), params.layers
     decisive = *source, params.max_tokens, params.precision
     file = CACHE / f"{fingerprints.of_text(*map(str, decisive))}.parquet"
 
     known = pd.read_parquet(file) if file.exists() else pd.DataFrame()
     if new := sorted(set(texts) - set(known.index)):
-        encoded = pd.DataFrame(_encode(new, encoder, tokenizer, params), new).rename(columns=str)
+        encoded = pd.DataFrame(_encode(new, params), new).rename(columns=str)
         known = pd.concat([known, encoded]) if len(known) else encoded
         CACHE.mkdir(parents=True, exist_ok=True)
         known.to_parquet(draft := file.with_suffix(f".{os.getpid()}"))
@@ -42,9 +36,8 @@ def of(texts: Sequence[str], params: TrainParams) -> pd.DataFrame:
 
 
 @torch.no_grad()
-def _encode(
-    texts: list[str], encoder: PreTrainedModel, tokenizer: Tokenizer, params: TrainParams
-) -> Floats:
+def _encode(texts: list[str], params: TrainParams) -> Floats:
+    encoder, tokenizer = encoders.load(params)
     inputs = Inputs({"headline": texts}, tokenizer, ())
     vectors = np.empty((len(texts), encoder.config.hidden_size), np.float32)
     device, done = params.accelerator, 0
@@ -54,9 +47,7 @@ def _encode(
         torch.autocast(device, torch.bfloat16, enabled=params.precision == "bf16-mixed"),
     ):
         for positions in inputs.batches(np.arange(len(texts))):
-            ids, mask = (
-                torch.tensor(a, device=device) for a in inputs.for_encoder(positions).values()
-            )
+            ids, mask = (t.to(device) for t in tensors(inputs.for_encoder(positions)).values())
             vectors[positions] = network.pooled(encoder, ids, mask).float().cpu().numpy()
             show(done := done + len(positions))
     if not np.isfinite(vectors).all():

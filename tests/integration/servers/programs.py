@@ -4,11 +4,14 @@ import os
 import shutil
 import socket
 import subprocess
+import threading
 import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
+
+from driving import post
 
 ROOT = Path(__file__).parents[3]
 K8S = ROOT / "k8s"
@@ -65,3 +68,24 @@ def started(command, is_ready, folder, **options):
         except subprocess.TimeoutExpired:
             server.kill()
             server.wait()
+
+
+@contextmanager
+def traffic(url, question):
+    """Asks without a break. Yields the release of each answer, or the error."""
+    answers, done = [], threading.Event()
+
+    def editor():
+        while not done.wait(0.1):
+            try:
+                answers.append(post(url, question)["release"])
+            except OSError as error:
+                answers.append(error)
+
+    thread = threading.Thread(target=editor)
+    thread.start()
+    try:
+        yield answers
+    finally:
+        done.set()
+        thread.join()
