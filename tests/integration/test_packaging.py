@@ -1,7 +1,8 @@
 """Headsmith outside its checkout: from a wheel, from a git URL, and as a Bento without torch."""
 
-import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -10,11 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from driving import free_port, post, running
+from driving import answers, free_port, post, running
 from headsmith import load
 from headsmith.params import Params
+from headsmith.profiles import E5_SMALL
 from headsmith.registry.store import Registry
-from newsrooms import QUICK
+from headsmith.tasks import TASKS
+from integration import exports
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -48,21 +51,47 @@ def from_wheel(tmp_path_factory):
     return installed(next(folder.glob("*.whl")), folder / "env")
 
 
-def test_the_demo_runs_from_a_wheel(from_wheel, encoder, tmp_path):
-    scripts, site = from_wheel
-    where = [scripts / "python", "-c", "import headsmith_services as s; print(s.__file__)"]
-    assert subprocess.check_output(where, text=True, cwd=tmp_path).startswith(str(site))
+def commands_of(page):
+    """But for the tests, which this is one of, and the service, which would never return."""
+    blocks = re.findall(r"^```sh\n(.*?)^```", (CHECKOUT / page).read_text(), re.M | re.S)
+    return re.sub(r"(?m)^(make test|headsmith serve).*", "", "".join(blocks))
 
-    settings = [f"--set={text}" for text in (f"train.encoder={encoder}", *QUICK, "tune.trials=0")]
-    demo = subprocess.check_output(
-        [scripts / "headsmith", "demo", "--json", *settings], cwd=tmp_path
-    )
-    sample = (demo := json.loads(demo))["sample"]
-    assert [task["outcome"] for task in demo["tasks"].values()] == ["released"] * 4
-    assert demo["key_sentences"]
-    assert demo["suggestions"]
-    assert sum(row["p_best"] for row in sample) == pytest.approx(1)
-    assert all(row["class"] for row in sample)
+
+def test_the_manuals_commands_work_from_a_wheel_with_no_network(from_wheel, encoder, tmp_path):
+    scripts, site = from_wheel
+    for name in ("Makefile", "pyproject.toml", "constraints.txt"):
+        shutil.copy2(CHECKOUT / name, tmp_path)
+    (tmp_path / ".venv").symlink_to(scripts.parent)
+    (tmp_path / ".venv/installed").touch()
+    exports.write(tmp_path / "exports")
+
+    # The tiny encoder stands in for the default one, as if that had been downloaded.
+    downloaded = tmp_path / ".cache/huggingface/hub" / f"models/{E5_SMALL}".replace("/", "--")
+    shutil.copytree(encoder, downloaded / "snapshots" / (commit := "0" * 40))
+    (downloaded / "refs").mkdir()
+    (downloaded / "refs/main").write_text(commit)
+    env = {
+        "HOME": str(tmp_path),
+        "OMP_NUM_THREADS": "1",
+        "OUTSIDE_ATTEMPTS": str(attempts := tmp_path / "attempts"),
+        "PATH": os.defpath,
+        "PYTHONPATH": str(Path(__file__).with_name("offline")),
+    }
+    options = {"env": env, "text": True}
+
+    script = commands_of("README.md") + commands_of("docs/data.md")
+    script += "python -c 'import headsmith; print(headsmith.__file__)'"
+    said = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, **options)
+    assert str(site) in said
+    assert load(tmp_path / "headsmith-demo").tasks == sorted(TASKS)
+    assert load(tmp_path / "newsroom").tasks == ["effectiveness", "ranking"]
+
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    serve = [scripts / "headsmith", "serve", f"--port={port}"]
+    with running(serve, f"{url}/readyz", cwd=tmp_path / "headsmith-demo", **options):
+        assert answers(url)
+        assert post(f"{url}/score", {"headlines": ["Rents rise"]})["results"][0]["class"]
+    assert not attempts.exists(), attempts.read_text()
 
 
 @pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="the source is not a git checkout")
