@@ -9,11 +9,14 @@ import pkgutil
 import signal
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from subprocess import CompletedProcess
+from unittest.mock import patch
 
 from headsmith.cli import main
 
+STRUCK = "Struck before "
 FORKING = multiprocessing.get_context("forkserver")
 FORKING.set_forkserver_preload(
     [
@@ -38,8 +41,8 @@ def fill(disk):
             ballast.write(bytes(1 << 20))
 
 
-def command(workspace, *arguments, before=None, accident=kill, **variables):
-    """`before` names the function, by its dotted path, at whose first call the accident happens."""
+def command(workspace, *arguments, before=(), accident=kill, **variables):
+    """The accident happens once, at the first call of any function that `before` names."""
     with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as err:
         setting = workspace.root, os.environ | variables, out.name, err.name
         process = FORKING.Process(target=_run, args=(arguments, before, accident, *setting))
@@ -56,16 +59,26 @@ def _run(arguments, before, accident, folder, variables, out, err):
     tempfile.tempdir = None
     for number, name in enumerate((out, err), 1):
         os.dup2(os.open(name, os.O_WRONLY), number)
-    if before:
-        place, _, name = before.rpartition(".")
-        holder = pkgutil.resolve_name(place)
-        original = getattr(holder, name)
+    with ExitStack() as traps:
 
-        def struck(*given, **named):
-            setattr(holder, name, original)
+        def spring(name, original, *given, **named):
+            traps.close()
+            os.write(2, f"{STRUCK}{name}\n".encode())
             accident()
             return original(*given, **named)
 
-        setattr(holder, name, struck)
-    sys.argv = ["headsmith", *map(str, arguments)]
-    main()
+        for name in before:
+            trap = partial(spring, name, pkgutil.resolve_name(name))
+            traps.enter_context(patch(name, autospec=True, side_effect=trap))
+        sys.argv = ["headsmith", *map(str, arguments)]
+        main()
+
+
+def in_turn(moments, *arguments, **options):
+    """Repeats a command until it has been struck at each moment, in whatever order they come."""
+    waiting = list(moments)
+    while waiting:
+        done = command(*arguments, before=waiting, **options)
+        assert STRUCK in done.stderr, waiting
+        waiting.remove(done.stderr.partition(STRUCK)[2].split()[0])
+        yield done

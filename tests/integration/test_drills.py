@@ -15,7 +15,7 @@ import pytest
 
 import accidents
 import newsrooms
-from accidents import command
+from accidents import command, in_turn
 from driving import served
 from headsmith import fingerprints, load
 from headsmith.data import remote
@@ -29,7 +29,7 @@ from integration.servers.programs import eventually, traffic
 
 RUN = ("run", "--task=ranking", "--set=tune.trials=2", "--json")
 DRAFT = {"body": "The council met on Monday. It approved the new bridge."}
-# In each step in turn, and then between the registry's writes.
+# In each step, and between the registry's writes.
 MOMENTS = (
     "headsmith.steps.prepare",
     "headsmith.tasks.labels.Labels.write",
@@ -117,9 +117,8 @@ def unharmed(workspace):
 def test_a_run_is_killed_at_every_step_and_then_two_start_at_once(before_ranking, tmp_path):
     workspace = newsrooms.copy(before_ranking, tmp_path / "newsroom")
     with unharmed(workspace):
-        for moment in MOMENTS:
-            done = command(workspace, *RUN, before=moment)
-            assert done.returncode == -signal.SIGKILL, (moment, done.stderr)
+        for done in in_turn(MOMENTS, workspace, *RUN):
+            assert done.returncode == -signal.SIGKILL
             assert load(workspace.root).name == "1"
         with ThreadPoolExecutor() as terminals:
             both = list(terminals.map(lambda _: command(workspace, *RUN), range(2)))
@@ -131,12 +130,11 @@ def test_the_disk_fills_at_every_step(before_ranking, small_disk):
     workspace = newsrooms.copy(before_ranking, small_disk / "newsroom")
     full = {"accident": partial(accidents.fill, small_disk), "TMPDIR": str(small_disk)}
     with unharmed(workspace):
-        for moment in MOMENTS:
-            said = refusal(command(workspace, *RUN, before=moment, **full))
-            assert "The disk is full" in said, moment
+        for done in in_turn(MOMENTS, workspace, *RUN, **full):
+            assert "The disk is full" in refusal(done)
             assert load(workspace.root).name == "1"
             (small_disk / "ballast").unlink()
-        pruned = command(workspace, "prune", before="headsmith.caches.scratch", **full)
+        pruned = command(workspace, "prune", before=["headsmith.caches.scratch"], **full)
         assert pruned.returncode == 0, pruned.stderr
         (small_disk / "ballast").unlink()
         assert outcome(command(workspace, *RUN)) == "released"
@@ -144,7 +142,7 @@ def test_the_disk_fills_at_every_step(before_ranking, small_disk):
 
 def test_a_kill_while_the_registry_is_first_made_leaves_none(workspace):
     shutil.rmtree(workspace.root / "registry")
-    killed = command(workspace, *RUN, before="alembic.op.add_column")
+    killed = command(workspace, *RUN, before=["alembic.op.add_column"])
     assert killed.returncode == -signal.SIGKILL
     assert outcome(command(workspace, *RUN)) == "released"
 

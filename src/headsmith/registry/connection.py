@@ -111,5 +111,5 @@ def _connect(uri: str) -> "MlflowClient":
 
     os.environ.update(SETTINGS | os.environ)
     for name in ("alembic", "mlflow", "urllib3"):
-        logging.getLogger(name).setLevel(logging.ERROR)
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     return MlflowClient(uri, uri)
