@@ -1,5 +1,6 @@
 """The manifests, rollouts and the lease on a real control plane, as the pipeline's account."""
 
+import itertools
 import json
 import shutil
 import threading
@@ -8,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from headsmith.cluster import lease
+from headsmith.cluster import lease, rollout
+from headsmith.cluster.api import Unavailable
 from headsmith.cluster.rollout import Pin, RolloutFailed, pinned, roll_out
 from headsmith.errors import HeadsmithError
 from headsmith.params import ClusterParams
@@ -63,6 +65,20 @@ def test_rollout_returns_once_every_pod_has_the_release(kube):
         roll_out(PARAMS, TWO)
     assert pinned(PARAMS) == TWO
     assert releases_of_pods(kube) == ["2", "2", "2"]
+
+
+def test_rollout_outlasts_a_gap_in_the_api_servers_answers(kube, monkeypatch):
+    read, calls = rollout._read, itertools.count()
+
+    def patchy(*arguments):
+        if next(calls) in (1, 2):
+            raise Unavailable("The API server is restarting.")
+        return read(*arguments)
+
+    monkeypatch.setattr(rollout, "_read", patchy)
+    with kube.kubelet():
+        roll_out(PARAMS, ONE)
+    assert set(releases_of_pods(kube)) == {"1"}
 
 
 def test_rolling_out_the_same_release_again_changes_nothing(kube):

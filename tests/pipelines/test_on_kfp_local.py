@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import newsrooms
+from headsmith.data import remote
 from headsmith.data.versions import DataVersion
 from headsmith.errors import HeadsmithError
 from headsmith.params import Params
@@ -63,3 +64,8 @@ def test_a_corrupted_object_is_never_handed_to_a_step(simulated, tmp_path):
         stored.write_bytes(b"rotten")
     with pytest.raises(HeadsmithError, match="DVC"), version.fetched():
         pass
+
+
+def test_a_newer_data_version_is_refused():
+    with pytest.raises(HeadsmithError, match="written by a newer Headsmith"):
+        remote.resolve('{"format": 2, "remote": {}, "pointers": {}}')

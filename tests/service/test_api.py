@@ -2,17 +2,21 @@ import json
 import shutil
 import sqlite3
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import numpy as np
 import psutil
 import pytest
 
 import headsmith
 import newsrooms
-from driving import post, served
+from driving import free_port, post, served
+from headsmith.cli.serving import serve
 from headsmith.errors import HeadsmithError
+from headsmith.inference.predictor import Predictor
 from headsmith.inference.release import describe
 from headsmith_services.current import Current
 
@@ -69,6 +73,13 @@ def test_it_listens_on_loopback_alone(url):
     port = int(url.rpartition(":")[2])
     sockets = [c for p in psutil.Process().children(recursive=True) for c in p.net_connections()]
     assert {c.laddr.ip for c in sockets if c.laddr.port == port} == {"127.0.0.1"}
+
+
+def test_a_release_that_no_longer_repeats_its_scores_is_not_started(released, monkeypatch):
+    monkeypatch.chdir(released.root)
+    monkeypatch.setattr(Predictor, "scores", lambda *_: defaultdict(lambda: np.array(99.0)))
+    with pytest.raises(HeadsmithError, match="differ from its stored ones"):
+        serve(port=free_port())
 
 
 def test_another_address_needs_keys(released):
