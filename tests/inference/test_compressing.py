@@ -28,6 +28,10 @@ def shortened(marked):
             "The fire was set on purpose[, police said on Monday].",
             "The fire was set on purpose, police said",
         ),
+        (
+            "“The bridge is not safe,” said[ Tom Reed, an engineer].",
+            "“The bridge is not safe,” said Tom Reed",
+        ),
         ("[Police said ]the fire was set on purpose.", "Police said the fire was set on purpose"),
         (
             "The fire was set on purpose[, according to police].",

@@ -52,6 +52,19 @@ def test_what_the_article_does_not_bear_out_is_named(headline, warning):
     assert warning in found
 
 
+def test_a_denial_or_a_suspicion_is_not_a_fact():
+    article = Article(
+        "Mayor Lee denied that the city council had ignored warnings about the shortage.\n"
+        "Police arrested a landlord, Peter Hall, on suspicion of fraud.",
+        "en",
+    )
+    [denied] = article.warnings("Mayor ignored warnings about the shortage")
+    convicted, suspected = article.warnings("Landlord Peter Hall guilty of fraud")
+    assert "“denied”" in denied
+    assert "tells of no conviction" in convicted
+    assert "“suspicion”" in suspected
+
+
 def test_japanese_names_and_full_width_numbers_are_checked():
     article = Article("イリノイ州の大学で5人が死亡した。", "ja")
     assert article.warnings("イリノイの大学で５人死亡") == []

@@ -8,10 +8,12 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# These bear on the whole of what follows them.
+DENIALS = _words("deny denies denied")
 # By line: English; German, Dutch and Swedish; French, Spanish, Italian, Portuguese; Finnish.
-NEGATIONS = _words("""
+NEGATIONS = DENIALS | _words("""
     not no never neither nor none nobody nothing without cannot hardly untrue falsely
-    deny denies denied refuse refuses refused fail fails failed
+    refuse refuses refused fail fails failed
     nicht kein keine keinen nie ohne niet geen nooit inte ingen inga aldrig
     ne pas jamais aucun sans nunca sin non mai não
     ei eivät emme ilman
@@ -19,6 +21,7 @@ NEGATIONS = _words("""
 HEDGES = _words("""
     alleged allegedly reportedly reputedly apparently purported purportedly supposedly suspected
     accused possible possibly probably likely unlikely may might could believed rumoured rumored
+    suspicion
     angeblich mutmaßlich mutmaßliche mutmaßlicher vermoedelijk misstänkt
     présumé présumée presunto presunta supuestamente suposto
     epäilty epäillään väitetty väitetysti ehkä
@@ -32,6 +35,7 @@ ATTRIBUTIONS = _words("""
 """)
 # These attribute only where they end their clause or come before "that".
 FINDINGS = _words("found finds shows showed suggest suggests suggested concluded believe fear")
+CONVICTIONS = _words("guilty convicted jailed sentenced")
 CONDITIONS = _words("if unless")
 JAPANESE_NEGATIONS = ("ない", "なかっ", "ません", "せず", "れず")
 DOUBTS = HEDGES | CONDITIONS | _words("疑 容疑 容疑者 可能性")

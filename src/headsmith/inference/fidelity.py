@@ -30,7 +30,8 @@ class Article:
         words = prose.split(headline)
         quotations = ["".join(groups) for groups in QUOTED.findall(headline)]
         return [
-            *(f"The article doesn't mention {name}." for name in self._unknown_names(words)),
+            *self._unknown_names(words),
+            *self._convictions(words),
             *(
                 f"The article doesn't have the number {number}."
                 for number, value in amounts.claimed(headline)
@@ -59,7 +60,13 @@ class Article:
             if doubtful and (inflected or prose.stem(word) in self._places):
                 continue
             if is_name and _letters(word) not in self._letters:
-                yield word
+                # In Title Case, nothing tells a name from any other word.
+                yield f"The article doesn't mention {word}{', if that is a name' * title_case}."
+
+    def _convictions(self, words: Sequence[str]) -> Iterator[str]:
+        if not any(_letters(word) in self._letters for word in cues.CONVICTIONS):
+            for word in filter(lambda word: word.casefold() in cues.CONVICTIONS, words):
+                yield f"The headline says “{word}”, and the article tells of no conviction."
 
     def _dropped(self, words: Sequence[str]) -> Iterator[str]:
         """What the sentence that is most like the headline says, and the headline leaves out."""
@@ -82,7 +89,7 @@ class Article:
         if (word := _negation(source, places)) and not own:
             yield f"The article says “{word}” here, and the headline doesn't."
         elif own and not _negation(source, range(len(source))):
-            yield f"The headline says “{own}”, and the article doesn't here."
+            yield f"The headline says “{own}”, which the closest sentence in the article doesn't."
         if (word := next(filter(cues.is_hedge, needed), None)) and not cautious:
             yield f"The article says “{word}”, and the headline states it as fact."
         elif (word := next(filter(cues.is_attribution, needed), None)) and not cautious:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import regex
 
-from headsmith.inference import cues
+from headsmith.inference import cues, prose
 
 PAUSES = frozenset(",;:.–—()、。")
 SCOPE = 3
@@ -51,9 +51,10 @@ def _attribution(words: Sequence[str], verb: int) -> tuple[range, range]:
     if start == verb == end - 1:
         # "The mayor, who is 60, said: ..."
         return range(verb + 1), rest
-    if start == verb or words[verb].casefold() == "according":
+    leads = all(word in prose.QUOTATION_MARKS for word in words[start:verb])
+    if leads or words[verb].casefold() == "according":
         # "..., said the mayor" or "According to the mayor, ..."
-        before = verb - (verb > 0 and words[verb - 1] in PAUSES)
+        before = max(start - 1, 0) if leads else verb
         return (range(before, end), range(verb)) if verb else (range(end + 1), rest)
     ends_here = end - verb <= SCOPE + 1 or (end == len(words) - 1 and 2 * start > verb + SCOPE)
     if start > SCOPE and ends_here:
@@ -85,7 +86,7 @@ def _scope(words: Sequence[str], at: int) -> range:
     start, end = clause(words, at)
     if JAPANESE.match(words[at]):
         return range(max(start, at - 2), at)
-    return range(at + 1, min(end, at + 1 + SCOPE))
+    return range(at + 1, end if words[at].casefold() in cues.DENIALS else min(end, at + 1 + SCOPE))
 
 
 def _amount(words: Sequence[str], at: int) -> range:
