@@ -94,6 +94,18 @@ def test_an_editor_compares_wordings_and_adopts_an_idea_by_keyboard(page):
     assert page.evaluate("document.documentElement.scrollWidth") == 340
 
 
+def test_a_refused_draft_takes_its_ideas_away_and_headlines_are_still_judged(page):
+    expect(page.get_by_text("simulated readers")).to_be_visible()
+    page.get_by_label("Your draft").fill(DRAFT)
+    expect(page.locator("#ideas")).to_be_visible()
+    page.get_by_label("Your draft").fill(f"<p>{DRAFT}</p>")
+    headline(page, "A").fill(JARGON)
+    headline(page, "B").fill(TEASER)
+    expect(page.get_by_role("status")).to_contain_text("B is clearly ahead")
+    expect(page.get_by_role("alert")).to_contain_text("plain text")
+    expect(page.locator("#ideas")).to_be_hidden()
+
+
 def test_markup_stays_text_and_marks_stay_in_place_after_an_emoji(page):
     page.get_by_label("Your draft").fill(f"😀😀 <img src=x onerror=alert(1)> happened.\n{DRAFT}")
     headline(page, "A").fill(MARKUP)

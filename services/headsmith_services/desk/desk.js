@@ -11,9 +11,19 @@ const inputs = () => [...headlines.querySelectorAll("textarea")];
 const body = () => (draft.value.trim() ? draft.value.toWellFormed() : null);
 
 const judge = latest(async (ask) => {
+  try {
+    await judgeAgainst(body(), ask);
+  } catch (error) {
+    // The headlines can be judged even if the draft is refused.
+    await judgeAgainst(null, ask);
+    throw error;
+  }
+});
+
+async function judgeAgainst(text, ask) {
   const typed = inputs().filter((input) => input.value.trim());
   const question = { headlines: typed.map((input) => input.value.toWellFormed()), access: find("#paid").checked ? "paid" : "free" };
-  const detailed = { ...question, body: body(), explain: true };
+  const detailed = { ...question, body: text, explain: true };
   // Asked each time, since a new release may have learned another task.
   const known = (await ask("release")).tasks;
   const [ranked, scored] = await Promise.all([
@@ -25,7 +35,8 @@ const judge = latest(async (ask) => {
     .filter((row) => row.ranked || row.scored);
   show(rows);
   if (!known.ranking && !known.effectiveness) find("#verdict").textContent = "It hasn’t learned to judge headlines yet.";
-});
+  find("#simulated").hidden = !Object.values(known).some((model) => model.notes.includes("The data is simulated."));
+}
 
 function show(rows) {
   for (const item of headlines.children) {
@@ -44,9 +55,15 @@ function show(rows) {
 const read = latest(async (ask) => {
   const text = body();
   const known = (await ask("release")).tasks;
-  const sentences = text && known.key_sentences ? await ask("key-sentences", { body: text }) : [];
-  mark(text ?? "", sentences);
-  offer(text && known.compression ? await ask("suggest", { body: text }) : null);
+  try {
+    mark(text ?? "", text && known.key_sentences ? await ask("key-sentences", { body: text }) : []);
+    offer(text && known.compression ? await ask("suggest", { body: text }) : null);
+  } catch (error) {
+    if (error.name === "AbortError") throw error;
+    mark("", []);
+    offer(null);
+    throw error;
+  }
 });
 
 function mark(text, sentences) {

@@ -2,12 +2,25 @@
 import { element, percent, withSpans } from "./dom.js";
 
 const PLACES = ["1st", "2nd", "3rd"];
+// By clicks, then by reading: each its class, where both are clear, and its words.
 const OUTLOOKS = {
-  effective: "Likely to be clicked and read",
-  appealing: "Clicked but abandoned: it may promise too much",
-  engaging: "Fewer will click, but they will read",
-  non_effective: "Likely to be passed over",
+  high: {
+    high: ["effective", "Likely to be clicked and read"],
+    usual: ["", "Likely to get more clicks than your typical story"],
+    low: ["appealing", "Clicked but abandoned: it may promise too much"],
+  },
+  usual: {
+    high: ["", "Typical clicks, and likely to be read further"],
+    usual: ["", "Much like your typical story"],
+    low: ["", "Typical clicks, but readers may leave early"],
+  },
+  low: {
+    high: ["engaging", "Fewer will click, but they will read"],
+    usual: ["", "Likely to get fewer clicks than your typical story"],
+    low: ["non_effective", "Likely to be passed over"],
+  },
 };
+const CLEAR_CHANCE = 0.6;
 const NOTABLE_EFFECT = 0.15;
 const MOST_HIGHLIGHTS = 4;
 
@@ -24,7 +37,7 @@ export function verdict(rows) {
   const edge = first.ranked.p_best / (first.ranked.p_best + second.ranked.p_best);
   const lead = edge > 0.75 ? "is clearly ahead" : "is a little ahead";
   const odds = `it would get more clicks than ${second.letter} ${Math.min(9, Math.round(10 * edge))} times in 10`;
-  const but = first.scored?.class === "appealing" ? " But its readers are likely to leave early." : "";
+  const but = first.scored && prospect(first.scored)[0] === "appealing" ? " But its readers are likely to leave early." : "";
   return `${first.letter} ${lead}: ${odds}.${but}`;
 }
 
@@ -39,7 +52,7 @@ export function findings(row, rows) {
 }
 
 export function dot({ letter, scored }) {
-  const made = element("b", { className: `letter ${scored.class}` }, letter);
+  const made = element("b", { className: `letter ${prospect(scored)[0]}` }, letter);
   made.style.left = percent(scored.p_clicks);
   made.style.top = percent(1 - scored.p_reading);
   return made;
@@ -52,9 +65,15 @@ function standing({ ranked }, rows) {
   return element("p", { className: "standing" }, element("b", {}, name), meter, `${percent(ranked.p_best)} chance of the most clicks`);
 }
 
+function prospect({ p_clicks, p_reading }) {
+  if (p_reading === null) return ["", `${percent(p_clicks)} chance of more clicks than your typical story`];
+  const level = (chance) => (chance >= CLEAR_CHANCE ? "high" : chance <= 1 - CLEAR_CHANCE ? "low" : "usual");
+  return OUTLOOKS[level(p_clicks)][level(p_reading)];
+}
+
 function outlook(scored) {
-  const clicks = `${percent(scored.p_clicks)} chance of more clicks than your typical story`;
-  return element("p", { className: `outlook ${scored.class ?? ""}` }, OUTLOOKS[scored.class] ?? clicks);
+  const [kind, words] = prospect(scored);
+  return element("p", { className: `outlook ${kind}` }, words);
 }
 
 function highlighted({ headline, words }) {
