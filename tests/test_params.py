@@ -43,6 +43,7 @@ def test_editing_keeps_comments_and_quotes_dates_for_dvc():
         ("", "train.epoch=3", "There is no param train.epoch. There are: .*epochs"),
         ("", "tune.trials=-1", "tune.trials: Input should be greater than or equal to 0"),
         ("", "tune.trials", "has no value"),
+        ("language: EN", "tune.trials=0", "such as en"),
         ("tune: [", "language=en", "not valid YAML"),
         ("format: 2", "language=en", "Upgrade Headsmith"),
         ("split: {test_from: 2025-03-01}", "language=en", "Put it in quotes"),

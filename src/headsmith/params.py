@@ -207,7 +207,7 @@ class Params(Section):
             return cls.model_validate(values)
         except ValidationError as error:
             problems = [_explain(problem["loc"], problem["msg"]) for problem in error.errors()]
-            place = f"{source} or its overrides" if overrides else source
+            place = f"--set, or in {source}" if overrides else source
             raise HeadsmithError("\n".join([*problems, f"Correct it in {place}."])) from None
 
 
@@ -248,6 +248,8 @@ def _override(values: dict[str, Any], override: str) -> None:
 
 def _explain(location: tuple[int | str, ...], message: str) -> str:
     name = ".".join(map(str, location))
+    if name == "language":
+        return "language: Give an ISO 639 code in lower case, such as en."
     if not message.startswith("Extra inputs"):
         return f"{name}: {message}."
     section: Any = Params()

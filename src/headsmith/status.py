@@ -33,7 +33,7 @@ GROUPS = {
         INTERSECT (SELECT article FROM posts_matches UNION SELECT article FROM marks_matches)""",
     ),
     "compression": (
-        "articles with a body, or compressions",
+        "compressions, or bodies (which count only if the headline shortens an early sentence)",
         """SELECT article_id FROM articles WHERE body IS NOT NULL
         UNION SELECT coalesce(article_id, sentence) FROM compressions""",
     ),

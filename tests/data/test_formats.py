@@ -317,7 +317,7 @@ def test_a_bluesky_search_is_read_and_a_column_named_post_is_not_one(desk):
 
 
 def test_a_row_of_another_shape_is_refused_by_the_formats_name(desk):
-    with pytest.raises(HeadsmithError, match="x-api export, but a row is not shaped like one"):
+    with pytest.raises(HeadsmithError, match="x-api, but a row has another shape"):
         desk.add("posts", json.dumps(X_POST | {"entities": {"urls": 1}}), name="posts.json")
 
 

@@ -25,7 +25,7 @@ def test_traffic_imported_before_its_articles_is_matched_and_its_misses_are_show
     assert matching.involving("clicks", desk.workspace.data) == []
     desk.add("articles", ARTICLES)
     [match] = matching.involving("articles", desk.workspace.data)
-    assert str(match) == "50.0% of 6 clicks match an article. Not matched: /, /sport."
+    assert str(match).startswith("50.0% of 6 clicks match an article. Not matched: /, /sport. ")
 
 
 def test_a_pages_title_finds_the_headline_before_the_sites_name(desk):

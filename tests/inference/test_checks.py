@@ -13,7 +13,7 @@ from headsmith.inference.chat import Chat
 
 @pytest.mark.parametrize("body", ["<p>Rents rose.</p>", " <div>Rents <b>rose</b>.</div>"])
 def test_html_is_refused_with_a_remedy_that_works(desk, body):
-    with pytest.raises(HeadsmithError, match=r"(?s)is HTML.*--input data/articles\.parquet"):
+    with pytest.raises(HeadsmithError, match=r"(?s)is HTML.*plain text"):
         checks.body(body)
     desk.add("articles", f"article_id,headline,body\na,Rents,{body}\n")
     [converted] = read_frame(desk.workspace.root / "data/articles.parquet", ["body"])["body"]

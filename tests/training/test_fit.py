@@ -115,18 +115,19 @@ def test_bfloat16_is_used_only_on_hardware_that_has_it(quick, monkeypatch):
     assert hardware.precision(params) == "bf16-mixed"
 
 
-def test_a_preempted_fit_fails_then_resumes_to_the_same_model(train, tmp_path):
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGTERM, 143), (signal.SIGINT, 130)])
+def test_a_stopped_fit_fails_then_resumes_to_the_same_model(train, tmp_path, stop, code):
     checkpoint, heard = tmp_path / "fit.ckpt", []
 
     def preempt(round_, loss):
         if round_ == 3:
-            os.kill(os.getpid(), signal.SIGTERM)
+            os.kill(os.getpid(), stop)
 
-    handler = signal.getsignal(signal.SIGTERM)
+    handler = signal.signal(stop, signal.default_int_handler if code == 130 else signal.SIG_DFL)
     with pytest.raises(SystemExit) as stopped:
         train(preempt, str(checkpoint))
-    signal.signal(signal.SIGTERM, handler)
-    assert stopped.value.code == 143
+    signal.signal(stop, handler)
+    assert stopped.value.code == code
 
     resumed = train(lambda round_, loss: heard.append(round_), str(checkpoint))
     assert heard[0] >= 3

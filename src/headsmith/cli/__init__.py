@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that `--help` is instant.
 """
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -41,5 +43,7 @@ def headsmith(
 
 def main() -> None:
     telemetry.switch_off()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     with errors.as_exit():
         app(prog_name="headsmith")

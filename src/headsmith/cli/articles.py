@@ -15,6 +15,7 @@ from headsmith.cli.answers import Results
 from headsmith.cli.options import Json, Output, Overrides, Which, loaded, text_of
 from headsmith.errors import HeadsmithError
 from headsmith.inference.answers import SENTENCE_FIELDS, SUGGESTION_FIELDS
+from headsmith.inference.checks import HtmlBody
 
 app = typer.Typer()
 
@@ -23,6 +24,7 @@ Body = Annotated[Path | None, Option(metavar="FILE", help="An article, as plain 
 Input = Annotated[Path | None, Option("--input", metavar="TABLE", help="Has a body column.")]
 Articles = list[tuple[str, str]]
 
+CONVERT = " `headsmith import articles` converts a table, for --input data/articles.parquet."
 SHOWN = ("article_id", "score", "text", "headline", "warnings")
 
 
@@ -93,7 +95,8 @@ def _ask(ask: Callable[[str], Results], articles: Articles) -> Results:
             try:
                 answer = ask(text)
             except HeadsmithError as error:
-                raise HeadsmithError(f"Article {id}: {error}") from None
+                more = CONVERT if isinstance(error, HtmlBody) else ""
+                raise HeadsmithError(f"Article {id}: {error}{more}") from None
             results += [{"article_id": id} | result for result in answer]
             unanswered += not answer
             show(done)

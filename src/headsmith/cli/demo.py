@@ -41,7 +41,7 @@ def demo(
     if not (folder / "params.yaml").exists():
         workspace.init(folder, [*QUICK, *(overrides or ())])
     made = workspace.Workspace.find(folder)
-    say(f"Simulating a newsroom in {folder}")
+    say(f"Simulating a newsroom in {folder}, then training four models: about five minutes")
     fill(made, Newsroom())
     verdicts = engines.run(made, Params.read(made.params, overrides or ()))
     if not as_json:
@@ -67,7 +67,7 @@ def demo(
     printing.table(
         rows, [name for name in answers.SHOWN if name not in ("score", "too_close_to_call")]
     )
-    printing.line("\nThe key sentences of a new simulated article, and headlines made from them:\n")
+    printing.line("\nThe key sentences of a new simulated article, and headlines for it:\n")
     printing.table(sentences, ["text", "score"])
     printing.line()
     printing.table(suggestions, ["headline", "score", "warnings"])

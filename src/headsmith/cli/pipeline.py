@@ -90,12 +90,15 @@ def summary(verdicts: Sequence["Verdict"]) -> dict[str, object]:
 
 
 def report(verdicts: Sequence["Verdict"]) -> None:
-    for verdict in verdicts:
+    for verdict in sorted(verdicts, key=lambda verdict: verdict.outcome != "skipped"):
         printing.line(
             f"{verdict.task}: {OUTCOMES[verdict.outcome].format(release=verdict.release)}"
         )
         if verdict.metrics:
             figures = (f"{name.replace('_', ' ')} {v:.3f}" for name, v in verdict.metrics.items())
             printing.line(f"  On test rows: {', '.join(figures)}")
+            ours = next(iter(verdict.metrics.values()))
+            if ours < verdict.metrics["best_baseline"] and verdict.outcome != "rejected":
+                printing.line("  There are too few test rows to tell it from that baseline.")
         for remark in (*verdict.reasons, *verdict.notes):
             printing.line(f"  {remark}")

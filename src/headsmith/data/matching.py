@@ -97,6 +97,7 @@ class Match:
     def __str__(self) -> str:
         found = f"{self.share:.1%} of {self.rows:,} {self.table} match an article."
         missed = f" Not matched: {', '.join(self.misses)}." * bool(self.misses)
+        missed += " Front and section pages never do." * bool(missed and self.table == "clicks")
         return found + missed + (f" {self.fault}" if self.fault else "")
 
 

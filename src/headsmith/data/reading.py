@@ -63,7 +63,7 @@ def read_rows(connection: Connection, table: Table, path: Path, options: Options
             if format.name == formats.OURS:
                 raise
             raise HeadsmithError(
-                f"{path} looks like a {format.name} export, but a row is not shaped like one.\n"
+                f"{path} looks like the format {format.name}, but a row has another shape.\n"
                 "Export it again, or import it with --format headsmith and --column."
             ) from None
 
@@ -135,7 +135,7 @@ def _refuse_other_tables(table: Table, sheet: Sheet) -> None:
     for format in formats.known():
         if format.table != table.name and len(format.signature) > 1 and format.fits(sheet):
             raise HeadsmithError(
-                f"{sheet.path} is a {format.name} export, which holds {format.table}.\n"
+                f"{sheet.path} is in the format {format.name}, which holds {format.table}.\n"
                 f"Import it with: headsmith import {format.table} {shlex.quote(str(sheet.path))}"
             )
 

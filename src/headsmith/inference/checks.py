@@ -11,6 +11,10 @@ MAX_BODY_CHARACTERS = 500_000
 CLOSING_TAG = re.compile(r"</\w+>")
 
 
+class HtmlBody(HeadsmithError):
+    """Offsets into its converted text would not fit what was given."""
+
+
 def headlines(given: str | Iterable[str]) -> list[str]:
     texts = [given] if isinstance(given, str) else list(given)
     remedy = "Send the headline without its article."
@@ -22,11 +26,7 @@ def headlines(given: str | Iterable[str]) -> list[str]:
 def body(given: str) -> str:
     _check_text(given, "The body", MAX_BODY_CHARACTERS, "Send one article at a time.")
     if given.lstrip().startswith("<") and CLOSING_TAG.search(given):
-        raise HeadsmithError(
-            "The body is HTML.\n"
-            "Send the article's plain text. For a table, headsmith import articles FILE converts "
-            "it, and --input data/articles.parquet reads the result."
-        )
+        raise HtmlBody("The body is HTML.\nGive the article's plain text.")
     return given
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from headsmith.data import needs
 from headsmith.errors import HeadsmithError
 from headsmith.inference import answers, checks, context, explaining, fidelity, suggesting
 from headsmith.inference.chat import Chat
@@ -102,8 +103,8 @@ class Release:
         """A task's model, loaded on first use, once it has repeated its stored scores."""
         if task not in self.tasks:
             raise HeadsmithError(
-                f"Release {self.name} has no {task} model.\n"
-                f"Import data for it, then: headsmith run --task {task}"
+                f"Release {self.name} has no {task} model: {needs.describe(needs.NEEDS[task])}.\n"
+                f"Import them, then: headsmith run --task {task}"
             )
         if task not in self._predictors:
             (loaded := Predictor(self.folder / task)).verify()

@@ -98,6 +98,11 @@ def _fit(
     except SIGTERMException:
         # Lightning would exit with 0, and a pre-empted step would pass for a finished one.
         raise SystemExit(128 + signal.SIGTERM) from None
+    except SystemExit as stop:
+        if not isinstance(stop.__context__, KeyboardInterrupt):
+            raise
+        say(f"{title}: stopped. Run it again to carry on.")
+        raise SystemExit(128 + signal.SIGINT) from None
     if checkpoint and get_filesystem(checkpoint).exists(checkpoint):
         get_filesystem(checkpoint).rm(checkpoint)
 
