@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install demo test lint test-integration images bench constraints
+.PHONY: install demo test lint test-unit test-integration images bench constraints
 
 install: $(INSTALLED)
 
@@ -20,7 +20,9 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+test: lint test-unit
+
+test-unit: $(INSTALLED)
 	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal --ignore tests/integration
 
 test-integration: $(INSTALLED)
