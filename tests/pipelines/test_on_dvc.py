@@ -11,6 +11,13 @@ import pytest
 import newsrooms
 from newsrooms import headsmith
 
+# `dvc exp` makes commits.
+IDENTITY = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in {"NAME": "Tests", "EMAIL": "tests@localhost"}.items()
+}
+
 
 @pytest.fixture
 def workspace(released, tmp_path):
@@ -19,9 +26,8 @@ def workspace(released, tmp_path):
 
 def dvc(workspace, *arguments, **variables):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    return headsmith(
-        workspace, *arguments, program="dvc", env=os.environ | {"PATH": path} | variables
-    )
+    env = os.environ | IDENTITY | {"PATH": path} | variables
+    return headsmith(workspace, *arguments, program="dvc", env=env)
 
 
 def test_a_rerun_trains_nothing_and_dvc_shows_the_results(workspace):
