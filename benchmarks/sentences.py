@@ -20,7 +20,7 @@ from judges import TOKEN
 
 MAX_CHARACTERS = 90
 # The rules for cutting were written while reading others.
-TO_READ = slice(90, 120)
+TO_READ = slice(120, 150)
 
 
 def posts_alone(data, scratch):

@@ -32,6 +32,7 @@ def shortened(marked):
             "“The bridge is not safe,” said[ Tom Reed, an engineer].",
             "“The bridge is not safe,” said Tom Reed",
         ),
+        ("[Reportedly, ]the two are at odds[ over it].", "Reportedly the two are at odds"),
         ("[Police said ]the fire was set on purpose.", "Police said the fire was set on purpose"),
         (
             "The fire was set on purpose[, according to police].",

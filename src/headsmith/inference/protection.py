@@ -84,6 +84,8 @@ def clause(words: Sequence[str], at: int) -> tuple[int, int]:
 def _scope(words: Sequence[str], at: int) -> range:
     """What a negation or hedge bears on: the next words, or in Japanese those before."""
     start, end = clause(words, at)
+    if end - start == 1 and cues.is_hedge(words[at]):  # "Reportedly, ..."
+        return range(len(words))
     if JAPANESE.match(words[at]):
         return range(max(start, at - 2), at)
     return range(at + 1, end if words[at].casefold() in cues.DENIALS else min(end, at + 1 + SCOPE))
