@@ -20,7 +20,8 @@ ENGLISH: dict[str, dict[str, dict[str, Any]]] = {
     "best": {
         "effectiveness": {"encoder": E5_BASE, "layers": 8},
         "ranking": {"encoder": E5_BASE},
-        "key_sentences": {"encoder": E5_BASE, "layers": 8},
+        # The larger encoder's frozen vectors do no better.
+        "key_sentences": {"encoder": E5_SMALL, "layers": 8},
         "compression": {"encoder": ROBERTA, "epochs": 3},
     },
 }
