@@ -11,12 +11,13 @@ def chosen(task, *overrides):
 
 @pytest.mark.parametrize("task", TASKS)
 @pytest.mark.parametrize("language", ["en", "fi"])
-def test_the_best_profile_has_another_encoder_for_every_task(task, language):
+def test_the_best_profile_has_a_larger_encoder_wherever_that_helps(task, language):
     usual, best = (
         chosen(task, f"language={language}", f"train.profile={name}")
         for name in ("default", "best")
     )
-    assert len({usual.encoder, best.encoder, None}) == 3
+    assert None not in (usual.encoder, best.encoder)
+    assert (usual.encoder == best.encoder) == ((task, language) == ("key_sentences", "en"))
 
 
 def test_an_encoder_that_the_user_names_keeps_all_its_layers():
