@@ -67,10 +67,12 @@ def _reproduce(targets: list[str], params: Params) -> None:
     with repository.mended(Path(), remedy) as repo, patch.object(running, "cmd_run", execute):
         try:
             repo.reproduce(targets)
+            return
         except ReproductionError as failure:
-            if failure.__cause__ and not isinstance(failure.__cause__, DvcException):
-                raise failure.__cause__ from failure.__cause__.__cause__
-            raise
+            if not (cause := failure.__cause__) or isinstance(cause, DvcException):
+                raise
+    # Raised out here, it keeps its own history, in which a library may have hidden a full disk.
+    raise cause
 
 
 def stage(name: str, task: str, params: Params) -> None:

@@ -1,5 +1,6 @@
 """New data, shuffled labels and rollback on DVC are in tests/integration/test_retraining.py."""
 
+import errno
 import json
 import os
 import shutil
@@ -9,6 +10,9 @@ from importlib import resources
 import pytest
 
 import newsrooms
+from headsmith import errors, steps
+from headsmith.params import Params
+from headsmith_pipelines import on_dvc
 from newsrooms import headsmith
 
 # `dvc exp` makes commits.
@@ -61,3 +65,18 @@ def test_plain_dvc_passes_over_tasks_with_too_little_data_and_releases_nothing(e
     assert not (empty_workspace.root / "registry").exists()
     refusal = headsmith(empty_workspace, "run", "--task=ranking", fails=True).stderr
     assert "ranking can't train: it has 21 train, 4 validation, 5 test groups" in refusal
+
+
+def test_a_full_disk_is_named_even_where_a_library_then_fails_in_its_own_way(
+    empty_workspace, monkeypatch
+):
+    def as_optuna_does(*_):
+        try:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        finally:
+            raise AssertionError("Should not reach.")
+
+    monkeypatch.chdir(empty_workspace.root)
+    monkeypatch.setattr(steps, "prepare", as_optuna_does)
+    with pytest.raises(SystemExit, match="The disk is full"), errors.as_exit():
+        on_dvc.run(Params(), ["ranking"])
